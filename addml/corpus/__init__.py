@@ -1,0 +1,1 @@
+"""Files to mentions: readers, sentences, phrase finding and spelling variants."""

@@ -1,0 +1,55 @@
+"""Where arrays live: one mesh axis over every device, of one host or of several."""
+
+import functools
+from typing import Any
+
+import jax
+import numpy as np
+from jax.sharding import AxisType, Mesh, NamedSharding, PartitionSpec
+
+PRECISION = "highest"
+"""Matrix products are full float32 on every device; GPUs and TPUs would otherwise round inputs."""
+
+
+@functools.cache
+def _mesh() -> Mesh:
+    # Explicit axes, the default of jax.make_mesh, break vmap over random keys.
+    return Mesh(np.array(jax.devices()), ("rows",), axis_types=(AxisType.Auto,))
+
+
+def by_rows() -> NamedSharding:
+    """Split the first axis over the devices."""
+    return NamedSharding(_mesh(), PartitionSpec("rows"))
+
+
+def everywhere() -> NamedSharding:
+    """Keep a whole copy on each device."""
+    return NamedSharding(_mesh(), PartitionSpec())
+
+
+def place(tree: Any, sharding: NamedSharding) -> Any:
+    """Put arrays on the devices. Every host must hold the same values."""
+
+    def put(leaf: Any) -> jax.Array:
+        value = np.asarray(leaf)
+        return jax.make_array_from_callback(value.shape, sharding, lambda part: value[part])
+
+    return jax.tree.map(put, tree)
+
+
+def to_host(array: jax.Array) -> np.ndarray:
+    """The whole of an array, wherever its parts are."""
+    if array.is_fully_addressable or array.is_fully_replicated:
+        return np.asarray(array)
+    return np.asarray(jax.jit(lambda x: x, out_shardings=everywhere())(array))
+
+
+def tokens_per_batch() -> int:
+    """A batch that stays in a CPU's cache, or that keeps an accelerator busy."""
+    return (1024 if jax.default_backend() == "cpu" else 16384) * jax.device_count()
+
+
+def describe() -> str:
+    """One line that says what computes."""
+    hosts = f" on {jax.process_count()} hosts" if jax.process_count() > 1 else ""
+    return f"{jax.device_count()} x {jax.devices()[0].device_kind}{hosts}, float32 products"

@@ -1,0 +1,1 @@
+"""Text to vectors: the Flax encoder, word-vector files and GloVe."""

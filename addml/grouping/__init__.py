@@ -1,0 +1,1 @@
+"""Vectors to named groups and their tree, with a person's corrections."""

@@ -1,0 +1,1 @@
+"""What a run leaves on disk: tables, the saved model and the report."""

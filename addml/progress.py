@@ -1,0 +1,27 @@
+"""Progress, through the `addml` logger: silent in a library, on standard error in the command."""
+
+import logging
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+log = logging.getLogger("addml")
+
+_SECONDS_BETWEEN_LINES = 10
+T = TypeVar("T")
+
+
+def track(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+    """Yield `items` under a bar on a terminal, or with an occasional line in a log."""
+    if log.isEnabledFor(logging.INFO) and sys.stderr.isatty():
+        from tqdm import tqdm
+
+        yield from tqdm(items, desc=label, total=total, leave=False, delay=0.5)
+        return
+    shown = time.monotonic()
+    for done, item in enumerate(items):
+        if time.monotonic() - shown > _SECONDS_BETWEEN_LINES:
+            log.info("%s: %s%s", label, f"{done:,}", f" of {total:,}" if total else "")
+            shown = time.monotonic()
+        yield item

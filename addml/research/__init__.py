@@ -1,0 +1,1 @@
+"""Baselines, scores and the papers' protocols. The product never imports this package."""
