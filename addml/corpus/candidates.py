@@ -1,0 +1,75 @@
+"""Stretches of a review that may be aspect phrases, with signs that they are being judged."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from addml.corpus import tagger
+from addml.corpus.listed import PhraseList
+from addml.corpus.sentences import split_sentences
+
+JUDGED = 1  # "the X is great", "love the X"
+PRAISED = 2  # "great X", "great for the X"
+OPENS_WITH_ADJECTIVE = 4  # "front desk", but also "other room"
+
+_RUN = re.compile(r"J?N+")
+_PREDICATE = re.compile(r"R?[BL]R{0,3}[OJ]")
+_IDIOM = re.compile(r"\b(?:value for money|(?:ease|quality|speed) of [a-z]+)\b", re.IGNORECASE)
+_MOST_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Found:
+    """What one batch of reviews holds."""
+
+    sentences: list[str]  # those with a candidate
+    texts: list[str]  # the distinct candidates, as written
+    spans: np.ndarray  # [candidates, 5]: review, sentence, start, text, signs
+    foreign: list[int]  # the reviews that are not English
+
+
+def noun_runs(sentence: str, tokens: list[re.Match[str]]) -> Iterator[tuple[int, int, int]]:
+    """The start, end and signs of each run of nouns."""
+    tags = tagger.tag([token[0] for token in tokens])
+    if "NPN" in tags and (idioms := [idiom.span() for idiom in _IDIOM.finditer(sentence)]):
+        inside = [any(a <= token.start() < b for a, b in idioms) for token in tokens]
+        tags = "".join("N" if within else tag for tag, within in zip(tags, inside, strict=True))
+    for run in _RUN.finditer(tags):
+        last, first = run.end(), max(run.start(), run.end() - _MOST_WORDS)
+        if last - first > 1 and tokens[first][0].lower() == "quality" and tags[first + 1] == "N":
+            first += tokens[first + 1][0].lower() not in ("of", "control")  # "a quality product"
+        before = tags[max(first - 2, 0) : first]
+        # In "the sound of the radio is good", it is not the radio that is judged.
+        judged = bool(_PREDICATE.match(tags, last)) and "P" not in before
+        signs = JUDGED * (judged or before == "KD") + PRAISED * tags.endswith(
+            ("O", "OPD"), 0, first
+        )
+        start, end = tokens[first].start(), tokens[last - 1].end()
+        if end - start < 100:
+            yield start, end, signs + OPENS_WITH_ADJECTIVE * (tags[first] == "J")
+
+
+def scan(reviews: Sequence[str], listed: PhraseList | None) -> Found:
+    """Find the listed phrases in a batch of reviews or, with no list, their runs of nouns."""
+    sentences: list[str] = []
+    texts: dict[str, int] = {}
+    spans, foreign = [], []
+    for review, text in enumerate(reviews):
+        parts = split_sentences(text)
+        if listed is not None:
+            places = [[(a, b, 0) for a, b in listed.find(part)] for part in parts]
+        else:
+            tokens = [list(tagger.TOKEN.finditer(part)) for part in parts]
+            if not tagger.is_english([token[0] for part in tokens[:5] for token in part]):
+                foreign.append(review)
+                continue
+            places = [list(noun_runs(*pair)) for pair in zip(parts, tokens, strict=True)]
+        for sentence, found in zip(parts, places, strict=True):
+            for start, end, signs in found:
+                number = texts.setdefault(sentence[start:end], len(texts))
+                spans.append((review, len(sentences), start, number, signs))
+            if found:
+                sentences.append(sentence)
+    return Found(sentences, list(texts), np.array(spans, np.int32).reshape(-1, 5), foreign)

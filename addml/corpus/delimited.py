@@ -1,0 +1,96 @@
+"""CSV and its kin, as people save them."""
+
+import csv
+import functools
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from addml.corpus import files, limits
+from addml.corpus.table import SAMPLE_ROWS, Row, Table, from_grid, names_known
+from addml.errors import InputError
+
+_SEPARATORS = ",\t;|"
+
+
+def _raise_field_limit() -> None:
+    """The csv module's own limit is process-wide, and lower than ours."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
+
+
+def _sample(path: Path, encoding: str, separator: str) -> list[list[str]]:
+    _raise_field_limit()
+    top = list(islice(files.lines(path, encoding), SAMPLE_ROWS))
+    try:
+        return [row for row in csv.reader(top, delimiter=separator) if any(map(str.strip, row))]
+    except csv.Error:
+        return []
+
+
+def has_header(path: Path, encoding: str, known: Collection[str]) -> bool:
+    """Whether a file with no telling ending starts as a table, as Excel's "Unicode text" does."""
+    firsts = [row for separator in _SEPARATORS for row in _sample(path, encoding, separator)[:1]]
+    return any(names_known(row, known) >= min(len(row), 2) for row in firsts) or any(
+        len(row) > 1 and names_known(row, known) for row in _sample(path, encoding, "\t")[:5]
+    )
+
+
+def _separator(path: Path, encoding: str, known: Collection[str]) -> str:
+    """The one that uncovers most known column names, then gives the most rows of one width."""
+
+    def merit(separator: str) -> tuple[int, float]:
+        rows = _sample(path, encoding, separator)
+        width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
+        names = max((names_known(row, known) for row in rows[:30]), default=0)
+        return names, count / len(rows) if width > 1 else 0
+
+    return max("\t,;|" if files.suffix(path) == ".tsv" else _SEPARATORS, key=merit)
+
+
+def _rows(path: Path, encoding: str, **dialect: Any) -> Iterator[Row]:
+    number = 0
+    try:
+        reader = csv.reader(files.lines(path, encoding), strict=True, **dialect)
+        for number, cells in enumerate(reader, 1):
+            yield number, cells
+    except csv.Error as error:
+        raise _QuotingError(
+            f"{path}, row {number + 1}: {error}. Close the cell's quotation mark, and double "
+            "any that stand inside it."
+        ) from error
+
+
+class _QuotingError(InputError):
+    pass
+
+
+def read_delimited(path: Path, encoding: str, known: Collection[str]) -> Table:
+    """A table whose separator, quoting and header row are found from its content."""
+    separator = _separator(path, encoding, known)
+    grid = functools.partial(_rows, path, encoding, delimiter=separator)
+    try:
+        widest = max((len(cells) for _, cells in grid()), default=0)
+    except _QuotingError:
+        # Some exports never quote, so a review may start with a quotation mark of its own.
+        grid = functools.partial(grid, quoting=csv.QUOTE_NONE)
+        widths = {len(cells) for _, cells in grid() if cells}
+        if len(widths) > 1:
+            raise
+        widest = widths.pop()
+
+    def one_column() -> Iterator[Row]:
+        return ((number, [separator.join(cells)]) for number, cells in grid())
+
+    top = [cells for _, cells in islice(grid(), SAMPLE_ROWS) if cells]
+    ragged = Counter(map(len, top[1:]))[widest] < 0.9 * len(top[1:])
+    headed = any(len(cells) > 1 and names_known(cells, known) for cells in top[1:30])
+    if top and len(top[0]) == 1 and (ragged or names_known(top[0], known)) and not headed:
+        return from_grid(str(path), one_column, known)  # its commas are part of the text
+    table = from_grid(str(path), grid, known)
+    if encoding.startswith("utf"):
+        return table
+    note = f"{path} was read as {encoding}. If accents look wrong, give --encoding."
+    return replace(table, notes=(*table.notes, note))

@@ -1,0 +1,117 @@
+"""Mentions from raw reviews. The text streams through every core once."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+import numpy as np
+
+from addml.corpus import candidates, selection
+from addml.corpus.listed import PhraseList
+from addml.corpus.mentions import Spans
+from addml.corpus.rows import Source
+from addml.corpus.spelling import fold
+from addml.errors import InputError, some
+from addml.progress import track
+
+_BATCH_CHARACTERS = 500_000
+_BATCHES_WORTH_WORKERS = 6
+_OTHER_LANGUAGES = (
+    "For other languages, list the phrases in a file and give --phrases FILE "
+    "--encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2."
+)
+
+
+def find_mentions(
+    sources: Sequence[Source], ids: list[str], listed: list[str] | None, also: Collection[str]
+) -> tuple[Spans, np.ndarray, list[str]]:
+    """Spans, their rows, and notes. Phrases in `also` count even if these reviews judge them rarely."""
+    phrase_list = PhraseList(listed) if listed else None
+    sentences: list[str] = []
+    texts: dict[str, int] = {}
+    tables, foreign, row = [], [], 0
+    scans = _scan_all(_batches(sources), phrase_list)
+    for size, found in track(scans, "Finding phrases, batches"):
+        numbers = np.array([texts.setdefault(text, len(texts)) for text in found.texts], np.int32)
+        table = found.spans + np.array([row, len(sentences), 0, 0, 0], np.int32)
+        table[:, 3] = numbers[table[:, 3]]
+        tables.append(table)
+        sentences += found.sentences
+        foreign += [ids[row + review] for review in found.foreign]
+        row += size
+    rows, sentence, start, text, signs = np.concatenate(tables).T
+    del tables
+    if len(foreign) > len(np.unique(rows)):
+        raise InputError(
+            f"{len(foreign):,} of {row:,} reviews do not look English, and phrases are found in "
+            f"English only. {_OTHER_LANGUAGES}"
+        )
+    notes = []
+    if phrase_list is None:
+        keys = selection.choose(_count(list(texts), text, signs)) | set(map(fold, also))
+        parts = np.array([selection.best_part(run, keys) for run in texts], np.int32).reshape(-1, 2)
+    else:
+        parts = np.array([(0, len(run)) for run in texts], np.int32).reshape(-1, 2)
+        met = set(map(fold, texts))
+        if unmet := [repr(p) for key, p in phrase_list.phrases.items() if key not in met]:
+            notes.append(f"{len(unmet):,} listed phrase(s) are in no review: {some(unmet)}.")
+    if foreign:
+        notes.append(
+            f"{len(foreign):,} review(s) do not look English and gave no phrases "
+            f"({some(foreign)}). {_OTHER_LANGUAGES}"
+        )
+    keep = (parts[:, 1] > 0)[text]
+    if not keep.any():
+        raise InputError(
+            f"No {'listed' if listed else 'aspect'} phrase was found in {row:,} review(s). Check "
+            "the column with --text-column, or list the phrases with --phrases FILE."
+        )
+    used, sentence = np.unique(sentence[keep], return_inverse=True)
+    first, last = (start[keep, None] + parts[text[keep]]).T
+    return (
+        Spans([sentences[i] for i in used], sentence.astype(np.int32), first, last),
+        rows[keep],
+        notes,
+    )
+
+
+def _count(texts: list[str], text: np.ndarray, signs: np.ndarray) -> selection.Runs:
+    def having(sign: int) -> np.ndarray:
+        return np.bincount(text[signs & sign > 0], minlength=len(texts))
+
+    uses = np.bincount(text, minlength=len(texts))
+    adjectival = 2 * having(candidates.OPENS_WITH_ADJECTIVE) > uses
+    return selection.Runs(
+        texts, uses, having(candidates.JUDGED), having(candidates.PRAISED), adjectival
+    )
+
+
+def _batches(sources: Sequence[Source]) -> Iterator[list[str]]:
+    batch, size = [], 0
+    for table, columns in sources:
+        for _, cells in table.rows():
+            text = cells[columns.text]
+            title = "" if columns.title is None else cells[columns.title].strip()
+            # Shops make a missing title from the text's first words, which must not count twice.
+            repeated = title.rstrip(". …").lower() in text.lower()
+            batch.append(text if repeated else f"{title}\n{text}")
+            if (size := size + len(batch[-1]) + 1) > _BATCH_CHARACTERS:
+                yield batch
+                batch, size = [], 0
+    yield batch
+
+
+def _scan(batch: list[str], listed: PhraseList | None) -> tuple[int, candidates.Found]:
+    return len(batch), candidates.scan(batch, listed)
+
+
+def _scan_all(
+    batches: Iterator[list[str]], listed: PhraseList | None
+) -> Iterable[tuple[int, candidates.Found]]:
+    """In order. Worker processes start only when there is enough text to repay them."""
+    first = list(islice(batches, _BATCHES_WORTH_WORKERS))
+    if len(first) < _BATCHES_WORTH_WORKERS:
+        return (_scan(batch, listed) for batch in first)
+    import joblib
+
+    workers = joblib.Parallel(min(joblib.cpu_count(), 8), return_as="generator", batch_size=1)
+    return workers(joblib.delayed(_scan)(batch, listed) for batch in chain(first, batches))

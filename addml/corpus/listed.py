@@ -1,0 +1,45 @@
+"""A user's own list of phrases, in any language."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from addml.corpus.formats import open_tables
+from addml.corpus.spelling import PIECE, fold
+from addml.corpus.table import unguard
+from addml.errors import InputError
+
+_NAMES = ("phrase", "phrases", "term", "terms", "aspect", "aspects", "keyword", "keywords")
+
+
+class PhraseList:
+    """Finds the longest listed phrase at each place, in any of its spellings."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self.phrases = {fold(phrase): phrase for phrase in phrases}
+        self._most_pieces = max(len(PIECE.findall(p)) for p in self.phrases.values()) + 1
+        self._initials = {key[0] for key in self.phrases}
+
+    def find(self, sentence: str) -> Iterator[tuple[int, int]]:
+        """The start and end of each listed phrase, left to right, none overlapping."""
+        pieces, done = [piece.span() for piece in PIECE.finditer(sentence)], 0
+        for i, (start, first_end) in enumerate(pieces):
+            if start >= done and fold(sentence[start:first_end])[0] in self._initials:
+                for _, end in reversed(pieces[i : i + self._most_pieces]):
+                    if fold(sentence[start:end]) in self.phrases:
+                        yield start, (done := end)
+                        break
+
+
+def read_phrases(source: Any) -> list[str]:
+    """Phrases from a list, or from a file: one a line, or a table's `phrase` or first column."""
+    (table,) = open_tables(source, (*_NAMES, "group", "mentions"))
+    column = table.find(*_NAMES)
+    phrases = [unguard(cells[column or 0].strip()) for _, cells in table.rows()]
+    in_table = isinstance(source, str | os.PathLike) and Path(source).suffix.lower() != ".txt"
+    if in_table and column is None and table.header[0] not in ("text", "column 1"):
+        phrases.insert(0, table.header[0])  # there is no header: that was the first phrase
+    if not any(phrases):
+        raise InputError(f"{table.name} lists no phrases. Put one on each line.")
+    return [phrase for phrase in phrases if phrase]

@@ -1,0 +1,37 @@
+"""A review's text as sentences, without its HTML."""
+
+import html
+import re
+
+# Only tags that format text go. Anything else in angle brackets is something the reviewer wrote.
+_ATTRIBUTES = r"""(?:\s+[\w-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*\s*/?>"""
+_BREAK = re.compile(
+    rf"</?(?:br|p|div|li|ul|ol|h[1-6]|tr|td|table|blockquote|hr){_ATTRIBUTES}", re.I
+)
+_INLINE = re.compile(rf"</?(?:a|b|i|u|em|strong|span|font|small|sub|sup){_ATTRIBUTES}", re.I)
+_ENTITY = re.compile(r"&(?:\w{2,8}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
+_RUN_TOGETHER = re.compile(r"\b([a-z]{3,20})(?=[A-Z][a-z]{2})")  # "very goodSound is clear"
+_END = re.compile(
+    r"[\r\n\u2028\u2029]+"
+    r"|(?<=[。！？।])"
+    r"|(?<=[.!?…])(?<!\b[A-Za-z]\.)(?<!\b[MDmd]r\.)(?<!\b[VRMvr]s\.)(?<!\bMrs\.)(?<!\bSt\.)\s+"
+    r"|(?<=[.!?][\"”)])\s+"
+    r"|(?<=[a-z]{2}[.!?])(?=[A-Z][a-z ])"  # run together, as in "too loud.The case"
+    r"|(?<=[a-z]\.\.)(?=[A-Za-z])|(?<=[a-z]\.\.\.)(?=[A-Za-z])"
+)
+
+
+def plain_text(text: str) -> str:
+    """Text with entities decoded and formatting tags gone."""
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return _INLINE.sub("", _BREAK.sub("\n", text)) if "<" in text else text
+
+
+def split_sentences(text: str) -> list[str]:
+    """
+    >>> split_sentences("Great bass.The case is <b>ugly</b><br>Mr. Tall &amp; I agree")
+    ['Great bass.', 'The case is ugly', 'Mr. Tall & I agree']
+    """
+    parts = _END.split(_RUN_TOGETHER.sub("\\1\n", plain_text(text)))
+    return [sentence for part in parts if (sentence := part.strip())]

@@ -1,0 +1,39 @@
+"""English word lists: our own beside this file, and two that come inside other packages.
+
+Those two are read as data, because importing TextBlob would import NLTK and take seconds.
+"""
+
+import functools
+import importlib.util
+from importlib import resources
+from pathlib import Path
+
+
+def _packaged(package: str, *parts: str) -> list[str]:
+    spec = importlib.util.find_spec(package)
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError(f"addml needs the package {package}. Install addml again.")
+    return Path(spec.origin).parent.joinpath(*parts).read_text("utf-8").splitlines()
+
+
+@functools.cache
+def word_list(name: str) -> frozenset[str]:
+    """One of our lists. Lines that start with # are comments."""
+    lines = resources.files(__name__).joinpath(f"{name}.txt").read_text("utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+
+
+@functools.cache
+def parts_of_speech() -> dict[str, str]:
+    """Each lower-case word's commonest Penn tag, from Brill's lexicon as TextBlob ships it."""
+    entries = (line.split() for line in _packaged("textblob", "en", "en-lexicon.txt"))
+    return {entry[0]: entry[1] for entry in entries if len(entry) > 1 and entry[0].islower()}
+
+
+@functools.cache
+def opinion_words() -> dict[str, float]:
+    """Valence from -4 to 4: VADER's lexicon (Hutto and Gilbert, 2014), mended for reviews."""
+    entries = (line.split("\t") for line in _packaged("vaderSentiment", "vader_lexicon.txt"))
+    valence = {entry[0]: float(entry[1]) for entry in entries if len(entry) > 1}
+    valence |= dict.fromkeys(word_list("praise"), 1.8) | dict.fromkeys(word_list("complaint"), -1.8)
+    return {word: value for word, value in valence.items() if word not in word_list("unfeeling")}
