@@ -1,11 +1,14 @@
 """Where arrays live: one mesh axis over every device, of one host or of several."""
 
 import functools
+import re
 from typing import Any
 
 import jax
 import numpy as np
 from jax.sharding import AxisType, Mesh, NamedSharding, PartitionSpec
+
+from addml.errors import InputError
 
 PRECISION = "highest"
 """Matrix products are full float32 on every device; GPUs and TPUs would otherwise round inputs."""
@@ -47,6 +50,23 @@ def to_host(array: jax.Array) -> np.ndarray:
 def tokens_per_batch() -> int:
     """A batch that stays in a CPU's cache, or that keeps an accelerator busy."""
     return (1024 if jax.default_backend() == "cpu" else 16384) * jax.device_count()
+
+
+def join(where: str) -> bool:
+    """Join other processes, given "host:port,count,index". True for the first of them."""
+    if not (parts := re.fullmatch(r"(.+:\d+),(\d+),(\d+)", where)) or int(parts[3]) >= int(
+        parts[2]
+    ):
+        raise InputError(f"Cannot read {where!r}. Write it like first-host:1234,2,0.")
+    # Left to itself, JAX would listen on every interface and probe for cloud clusters.
+    jax.distributed.initialize(
+        parts[1],
+        int(parts[2]),
+        int(parts[3]),
+        coordinator_bind_address=parts[1],
+        cluster_detection_method="deactivate",
+    )
+    return jax.process_index() == 0
 
 
 def describe() -> str:

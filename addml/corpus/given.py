@@ -81,7 +81,7 @@ def _checked(
     end = start + len(phrase) if end is None else end
     for text in (_one_line_end(sentence), sentence, unguard(sentence), sentence.strip()):
         span = text[start:end]
-        if end <= len(text) and span.lower().split() == phrase.lower().split():
+        if span.lower().split() == phrase.lower().split():
             first = start + len(span) - len(span.lstrip())
             return text, first, first + len(span.strip())
     raise InputError(

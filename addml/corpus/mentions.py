@@ -1,7 +1,7 @@
 """The record that reading ends in: every mention of every phrase."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from addml.corpus.spelling import fold
 
 SENTIMENTS = ("negative", "neutral", "positive")
 """A sentiment is stored as its position here."""
-NOT_GIVEN = -1
+NOT_GIVEN, NEGATIVE, NEUTRAL, POSITIVE = -1, 0, 1, 2
 
 
 @dataclass(frozen=True)
@@ -56,11 +56,15 @@ class Mentions:
     spans: Spans
     row: np.ndarray  # [mentions] a position in `rows`
     phrase: np.ndarray  # [mentions] a position in `phrases`
-    phrases: list[str]  # each in its commonest form, the most mentioned first
     forms: list[dict[str, int]]  # [phrases] each lower-cased spelling, with its count
     rows: Rows
     tagged: bool  # whether the input itself marked the phrases
     notes: list[str]  # what was chosen, skipped or odd
+
+    @cached_property
+    def phrases(self) -> list[str]:
+        """Each in its commonest form, the most mentioned first."""
+        return [next(iter(forms)) for forms in self.forms]
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -68,15 +72,16 @@ class Mentions:
         return np.bincount(self.phrase, minlength=len(self.phrases))
 
 
-def gather(spans: Spans, row: np.ndarray, rows: Rows, tagged: bool, notes: list[str]) -> Mentions:
-    """Sort spans into phrases, in an order that does not depend on the order of the rows."""
+def sort_spellings(
+    spans: Spans, key: Callable[[str], Hashable] = fold
+) -> tuple[np.ndarray, list[dict[str, int]]]:
+    """Each span's phrase and each phrase's forms, in an order that the rows' order cannot change."""
     numbers: dict[str, int] = {}
     written = (numbers.setdefault(text[a:b].lower(), len(numbers)) for text, a, b in spans)
     form = np.fromiter(written, np.int32, len(spans))
-    variants: dict[str, Counter[str]] = {}
+    variants: dict[Hashable, Counter[str]] = {}
     for spelling, count in sorted(zip(numbers, np.bincount(form).tolist(), strict=True)):
-        variants.setdefault(fold(spelling), Counter())[spelling] = count
+        variants.setdefault(key(spelling), Counter())[spelling] = count
     forms = [dict(v.most_common()) for v in sorted(variants.values(), key=lambda v: -v.total())]
     owner = {spelling: phrase for phrase, group in enumerate(forms) for spelling in group}
-    phrase = np.array([owner[spelling] for spelling in numbers], np.int32)[form]
-    return Mentions(spans, row, phrase, [next(iter(f)) for f in forms], forms, rows, tagged, notes)
+    return np.array([owner[spelling] for spelling in numbers], np.int32)[form], forms

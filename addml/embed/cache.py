@@ -4,7 +4,7 @@ import contextlib
 import os
 import tempfile
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,17 @@ _DEFAULT_MEGABYTES = 2000
 def cache_folder() -> Path:
     """$ADDML_CACHE, or the user's cache folder."""
     return Path(os.environ.get("ADDML_CACHE") or platformdirs.user_cache_dir("addml"))
+
+
+def program_cache() -> Path | None:
+    """A folder for JAX's compiled programs, trimmed to a tenth of the limit; None if unusable."""
+    folder = cache_folder() / "programs"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        _evict(folder.glob("*-cache"), _limit() / 10)
+    except OSError:
+        return None
+    return folder if _limit() else None
 
 
 def cached(key: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
@@ -35,7 +46,7 @@ def cached(key: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
     array = compute()
     with contextlib.suppress(OSError):
         _store(path, array)
-        _evict(path.parent, limit)
+        _evict(path.parent.glob("*.npz"), 0.9 * limit)
     return array
 
 
@@ -57,9 +68,9 @@ def _store(path: Path, array: np.ndarray) -> None:
         Path(draft).unlink(missing_ok=True)
 
 
-def _evict(folder: Path, limit: float) -> None:
+def _evict(files: Iterable[Path], limit: float) -> None:
     """Delete the files used longest ago until the rest fit."""
-    entries = [(path.stat(), path) for path in folder.glob("*.npz")]
+    entries = [(path.stat(), path) for path in files]
     for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
         limit -= status.st_size
         if limit < 0:

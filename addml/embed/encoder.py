@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import ml_dtypes  # noqa: F401  (teaches NumPy the bfloat16 that some checkpoints use)
+import jax
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
@@ -57,8 +57,10 @@ class Encoder:
         ids, offsets = [text.ids for text in tokens], [text.offsets for text in tokens]
         key = hashlib.sha256(f"{self.source.fingerprint}{ids}".encode()).hexdigest()
         order = [distinct[text] for text in texts]
+        # Hosts encode together, so none may skip its share on finding the text in its own cache.
+        alone = jax.process_count() == 1
         return Encoded(
-            states=cached(key, lambda: self._run(ids)),
+            states=cached(key, lambda: self._run(ids)) if alone else self._run(ids),
             first=np.cumsum([0, *map(len, ids)])[order],
             offsets=[offsets[number] for number in order],
         )

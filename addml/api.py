@@ -1,0 +1,251 @@
+"""The Python interface. JAX is imported only once the input has been read and checked."""
+
+from __future__ import annotations
+
+import dataclasses
+import html
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from addml.config import Config, resolve
+from addml.corpus.columns import Reading
+from addml.corpus.listed import read_phrases
+from addml.corpus.read import open_sources, read_mentions
+from addml.embed.hub import locate
+from addml.errors import InputError
+from addml.grouping.edits import constrain, read_edits
+from addml.output.folder import publishing
+from addml.progress import log
+
+if TYPE_CHECKING:
+    from addml.model import Analysis, Model
+    from hierarchy import Tree
+
+Rows = list[dict[str, Any]]
+"""A table, as `pandas.DataFrame` and `polars.DataFrame` take it."""
+
+
+class Result:
+    """What one input says. `AspectModel.transform` makes it, and a notebook shows its report."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+
+    @cached_property
+    def groups(self) -> Rows:
+        """The rows of `groups.csv`."""
+        from addml.output.tables import spelling_counts
+
+        return _group_rows(self._analysis.taxonomy, spelling_counts(self._analysis))
+
+    @cached_property
+    def mentions(self) -> Rows:
+        """The rows of `mentions.csv`."""
+        from addml.output.tables import mention_columns, mention_rows
+
+        columns = mention_columns(self._analysis)
+        return [dict(zip(columns, row, strict=True)) for row in mention_rows(self._analysis)]
+
+    @cached_property
+    def tree(self) -> Tree:
+        """The named tree, with the phrases as its leaves."""
+        return self._analysis.taxonomy.tree()
+
+    @property
+    def new_themes(self) -> list[str]:
+        """The groups made of new phrases that were near no saved group."""
+        return list(self._analysis.new_themes or [])
+
+    @property
+    def notes(self) -> list[str]:
+        """Which columns were read, and what was skipped or odd."""
+        return list(self._analysis.notes)
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write the tables, the tree, the report and the model, as the command does."""
+        with publishing(Path(folder)) as draft:
+            self._write(draft)
+
+    def _write(self, draft: Path) -> None:
+        from addml.output.writing import write_run
+
+        write_run(self._analysis, draft)
+
+    def __str__(self) -> str:
+        from addml.output.tables import summary
+
+        return summary(self._analysis)
+
+    def _repr_html_(self) -> str:
+        from addml.output.report import render
+
+        return (
+            '<iframe title="addml report" sandbox="allow-scripts allow-downloads allow-forms" '
+            f'style="width:100%;height:720px;border:0" srcdoc="{html.escape(render(self._analysis))}">'
+            "</iframe>"
+        )
+
+
+@dataclass(eq=False, kw_only=True)
+class AspectModel:
+    """Groups the aspect phrases of reviews and arranges the groups in a tree.
+
+    Args:
+        groups: how many groups; chosen from the data by default.
+        depth: the most levels below the tree's root.
+        recipe: "default", "untrained", "paper", or a `Config`.
+        encoder: a Hugging Face name or a folder, in place of the recipe's.
+        seed: in place of the recipe's 0.
+    """
+
+    groups: int | None = None
+    depth: int = 3
+    recipe: str | Config = "default"
+    encoder: str | os.PathLike[str] | None = None
+    seed: int | None = None
+
+    def fit(
+        self, data: Any, y: None = None, *, edits: Any = None, phrases: Any = None, **reading: Any
+    ) -> Self:
+        """Learn from reviews, or from a table of mentions.
+
+        Args:
+            data: a path, a list of `Path`s, a list of texts, or a pandas or Polars frame.
+            y: unused; scikit-learn's pipelines pass it.
+            edits: corrections, as a path, a frame or a {phrase: group} dictionary.
+            phrases: the phrases to look for, as a path or a list, in place of those found.
+            **reading: `text_column`, `title_column`, `rating_column`, `id_column`, `by` and
+                `encoding`, as the command's flags.
+        """
+        config = resolve(self.recipe, encoder=self.encoder, seed=self.seed)
+        for name, value in (("groups", self.groups), ("depth", self.depth)):
+            if value is not None and (not hasattr(value, "__index__") or value < 1):
+                raise InputError(f"{name} is {value!r}. Give a whole number from 1 up.")
+        how, corrections = Reading(**reading), read_edits(edits)
+        listed = None if phrases is None else read_phrases(phrases)
+        sources = open_sources(data, how)
+        source = locate(config.encoder) if config.needs_encoder else None
+        _check_resources(config)
+        mentions = read_mentions(sources, how.by, listed, corrections.wanted(), corrections.key)
+        told = constrain(corrections, mentions.phrases, self.groups)
+        for note in told.notes:
+            log.warning("%s", note)
+
+        from addml import pipeline
+        from addml.embed.encoder import Encoder
+
+        request = pipeline.Request(config, self.groups, self.depth, corrections, listed, how)
+        analysis = pipeline.fit(mentions, told, source and Encoder(source), request)
+        self._model, self._result = analysis.model, Result(analysis)
+        return self
+
+    def transform(self, data: Any, **reading: Any) -> Result:
+        """Read new data with no training. It takes the same data and `reading` as `fit`."""
+        model, how = self._fitted(), Reading(**reading)
+        sources, source = open_sources(data, how, model.reading), None
+        if (stamp := model.encoder) and not model.word_vectors:
+            name = str(self.encoder or stamp.name)
+            source = locate(name, stamp.revision if name == stamp.name else None)
+            if source.fingerprint != stamp.fingerprint:
+                raise InputError(
+                    f"The model was learned with the encoder {stamp.name} (revision "
+                    f"{stamp.revision or stamp.fingerprint[:12]}), and {name} is a different one. "
+                    "Give --encoder a copy of the first, or rerun `addml group`."
+                )
+        known = [*model.counts, *model.edits.wanted()]
+        mentions = read_mentions(sources, how.by, model.listed, known, model.edits.key)
+
+        from addml.applying import apply
+        from addml.embed.encoder import Encoder
+
+        return Result(apply(model, mentions, source and Encoder(source)))
+
+    def fit_transform(self, data: Any, y: None = None, **options: Any) -> Result:
+        """`fit`, and return `result_`."""
+        return self.fit(data, y, **options).result_
+
+    @property
+    def result_(self) -> Result:
+        """What the fitted data says. A loaded model has none: it does not keep the reviews."""
+        self._fitted()
+        if not hasattr(self, "_result"):
+            raise AttributeError("A loaded model keeps no reviews. Call transform on them.")
+        return self._result
+
+    @property
+    def groups_(self) -> Rows:
+        """Each phrase with its group and its count."""
+        return _group_rows(self._fitted().taxonomy, self._fitted().counts)
+
+    @property
+    def mentions_(self) -> Rows:
+        """Each fitted mention with its group and its sentiment."""
+        return self.result_.mentions
+
+    @property
+    def tree_(self) -> Tree:
+        """The named tree, with the phrases as its leaves."""
+        return self._fitted().taxonomy.tree()
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write a run's folder. A loaded model writes only `model/`."""
+        from addml.output.store import save_model
+
+        if hasattr(self, "_result"):
+            return self._result.save(folder)
+        model = self._fitted()
+        with publishing(Path(folder)) as draft:
+            save_model(model, draft)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The constructor's arguments, as scikit-learn's `clone` asks for them."""
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def set_params(self, **params: Any) -> Self:
+        """Change the constructor's arguments."""
+        vars(self).update(dataclasses.replace(self, **params).get_params())
+        return self
+
+    def _fitted(self) -> Model:
+        if not hasattr(self, "_model"):
+            raise AttributeError("This model is not fitted. Call fit first, or use addml.load.")
+        return self._model
+
+    def _repr_html_(self) -> str | None:
+        return self._result._repr_html_() if hasattr(self, "_result") else None
+
+
+def load(
+    folder: str | os.PathLike[str], *, encoder: str | os.PathLike[str] | None = None
+) -> AspectModel:
+    """The model in a run's folder. `encoder` says where its encoder is now, if that has moved."""
+    from addml.output.store import load_model
+
+    saved = load_model(Path(folder))
+    model = AspectModel(recipe=saved.metric.config, encoder=encoder)
+    model._model = saved
+    return model
+
+
+def _group_rows(taxonomy: Any, counts: dict[str, int]) -> Rows:
+    from addml.output.tables import GROUP_COLUMNS, group_rows
+
+    return [dict(zip(GROUP_COLUMNS, row, strict=True)) for row in group_rows(taxonomy, counts)]
+
+
+def _check_resources(config: Config) -> None:
+    """Fail on a missing WordNet or vector file now, not after the encoding."""
+    if (
+        config.word_vectors not in ("", "encoder", "corpus")
+        and not Path(config.word_vectors).is_file()
+    ):
+        raise InputError(
+            f"There is no file {config.word_vectors}. Give --word-vectors a path, 'encoder' or 'corpus'."
+        )
+    if config.pairs == "wordnet" and config.steps:
+        from addml.metric.wordnet import load_wordnet
+
+        load_wordnet()

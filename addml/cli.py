@@ -1,0 +1,177 @@
+"""The `addml` command: flags in, the Python API, an exit status out."""
+
+import argparse
+import contextlib
+import io
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import addml
+from addml.config import RECIPES, parse_settings, resolve
+from addml.errors import InputError, printable
+from addml.progress import log
+
+_READING = {
+    "text_column": "the column with the review text (default: found)",
+    "title_column": "the column with the title; '' for none (default: found)",
+    "rating_column": "the column with the rating; '' for none (default: found)",
+    "id_column": "the column with the review's id; '' for none (default: found)",
+    "by": "compare the values of this column, or show its dates as a trend",
+    "encoding": "the text encoding, such as cp1252 (default: found)",
+}
+_EXAMPLES = {
+    "demo": ["addml demo", "addml demo --out my-demo"],
+    "group": [
+        "addml group reviews.xlsx --out run",
+        "addml group reviews.csv --out run --by product --edits edits.csv",
+        "addml group mentions.tsv --out run --groups 30 --recipe paper",
+    ],
+    "apply": ["addml apply run next-month.csv --out run-2"],
+}
+
+
+def _parser() -> argparse.ArgumentParser:
+    def style(examples: list[str]) -> dict[str, Any]:
+        epilog = "examples:\n  " + "\n  ".join(examples)
+        formatter = argparse.RawDescriptionHelpFormatter
+        return {"epilog": epilog, "formatter_class": formatter, "allow_abbrev": False}
+
+    firsts = [examples[0] for examples in _EXAMPLES.values()]
+    about = "Find what reviews talk about and how they feel."
+    parser = argparse.ArgumentParser("addml", description=about, **style(firsts))
+    parser.add_argument("--version", action="version", version=f"addml {addml.__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    demo, group, apply = (
+        commands.add_parser(name, help=text, description=text, **style(_EXAMPLES[name]))
+        for name, text in (
+            ("demo", "run on a bundled sample of synthetic reviews"),
+            ("group", "learn groups and a tree from reviews or mentions"),
+            ("apply", "read new reviews with a saved run"),
+        )
+    )
+    demo.add_argument(
+        "--out", type=Path, default="addml-demo", metavar="DIR", help="default: %(default)s"
+    )
+    apply.add_argument("run", type=Path, metavar="RUN_DIR", help="the --out of an earlier run")
+    for command in (group, apply):
+        add = command.add_argument
+        add("inputs", type=Path, nargs="+", metavar="INPUT",
+            help="CSV, TSV, XLSX, JSON, JSON Lines, Parquet, text or SemEval XML; gzip too")  # fmt: skip
+        add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
+        add("--encoder", metavar="NAME_OR_FOLDER", help="a BERT-family sentence encoder")
+        for name, text in _READING.items():
+            add(f"--{name.replace('_', '-')}", metavar="NAME", help=text)
+    add = group.add_argument
+    add("--groups", type=int, metavar="K", help="how many groups (default: chosen from the data)")
+    add("--depth", type=int, default=3, metavar="N", help="most levels below the root (default: 3)")
+    add("--edits", type=Path, metavar="FILE", help="your corrections, as phrase,group rows")
+    add("--phrases", type=Path, metavar="FILE", help="look for these phrases, in any language")
+    add("--recipe", choices=RECIPES, default="default", help="default: %(default)s")
+    add("--seed", type=int, metavar="N", help="default: 0")
+    add("--word-vectors", metavar="SOURCE", help="one vector a word: encoder, corpus or a file")
+    add("--set", action="append", default=[], metavar="FIELD=VALUE", help="change any recipe field")
+    add("--distributed", metavar="HOST:PORT,COUNT,INDEX", help="be one of COUNT JAX processes")
+    for command in (demo, group, apply):
+        command.add_argument("--quiet", action="store_true", help="show warnings but no progress")
+    return parser
+
+
+def _reading(flags: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(flags, name) for name in _READING}
+
+
+def _demo(flags: argparse.Namespace) -> None:
+    log.info("The demo's reviews are synthetic")
+    with resources.as_file(resources.files("addml") / "synthetic-reviews.csv") as sample:
+        _publish(flags.out, [], lambda: addml.AspectModel().fit_transform(sample, by="product"))
+
+
+def _group(flags: argparse.Namespace) -> None:
+    recipe = resolve(
+        flags.recipe, **{"word_vectors": flags.word_vectors, **parse_settings(flags.set)}
+    )
+    options = {name: getattr(flags, name) for name in ("groups", "depth", "encoder", "seed")}
+    model = addml.AspectModel(recipe=recipe, **options)
+
+    def fit() -> "addml.Result":
+        lists = {"edits": flags.edits, "phrases": flags.phrases}
+        return model.fit_transform(flags.inputs, **lists, **_reading(flags))
+
+    if flags.distributed:
+        from addml import devices
+
+        if not devices.join(flags.distributed):  # only the first process writes
+            fit()
+            return
+    _publish(flags.out, [*flags.inputs, *filter(None, (flags.edits, flags.phrases))], fit)
+
+
+def _apply(flags: argparse.Namespace) -> None:
+    model = addml.load(flags.run, encoder=flags.encoder)
+    if flags.run.resolve() in (flags.out.resolve(), flags.out.resolve() / "model"):
+        raise InputError(f"{flags.out} holds the saved run. Choose another --out.")
+    _publish(flags.out, flags.inputs, lambda: model.transform(flags.inputs, **_reading(flags)))
+
+
+def _publish(out: Path, inputs: list[Path], compute: Callable[[], "addml.Result"]) -> None:
+    """The folder is claimed before the work starts, so that a bad one costs no waiting."""
+    from addml.output.folder import publishing
+
+    with publishing(out, inputs) as draft:
+        result = compute()
+        result._write(draft)
+    print(f"{result}\n\nOpen {printable(str(out / 'report.html'))}")
+
+
+def _keep_compiled_programs() -> None:
+    """JAX reads these when it is imported. A user's own settings win."""
+    from addml.embed.cache import program_cache
+
+    if folder := program_cache():
+        os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", str(folder))
+        os.environ.setdefault("JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS", "0")
+        warnings.filterwarnings("ignore", "Error (reading|writing) persistent compilation cache")
+
+
+class _Printable(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return printable(record.getMessage())
+
+
+@contextlib.contextmanager
+def _logging(quiet: bool) -> Iterator[None]:
+    handler, before = logging.StreamHandler(), (log.level, log.propagate)
+    handler.setFormatter(_Printable())
+    log.addHandler(handler)
+    log.setLevel(logging.WARNING if quiet else logging.INFO)
+    log.propagate = False
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(before[0])
+        log.propagate = before[1]
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Exit status 0 on success, 2 for bad input or flags, and 130 after Ctrl-C."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal may lack a review's characters
+    flags = _parser().parse_args(arguments)
+    with _logging(flags.quiet):
+        try:
+            _keep_compiled_programs()
+            {"demo": _demo, "group": _group, "apply": _apply}[flags.command](flags)
+        except InputError as error:
+            log.error("addml: error: %s", error)
+            return 2
+        except KeyboardInterrupt:
+            log.error("addml: stopped. No earlier result was lost.")
+            return 130
+    return 0

@@ -1,0 +1,173 @@
+"""Recipes: every choice that shapes the learned metric, in one frozen record."""
+
+import dataclasses
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from addml.errors import InputError
+
+_CHOICES = {
+    "composer": ("attention", "literal", "cnn", "mean", "min", "max"),
+    "loss": ("logistic",),
+    "pairs": ("mined", "wordnet"),
+    "optimizer": ("adam", "sgd"),
+    "pooling": ("mean", "joined"),
+    "start": ("linkage", "random"),
+}
+_POSITIVE = ("word_dim", "mentions_per_phrase", "mention_budget", "window", "output_dim", "beta")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    """One recipe. The defaults are the `default` recipe; vary it with `dataclasses.replace`."""
+
+    seed: int = 0
+
+    # Features
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    """A Hugging Face name or a folder."""
+    word_vectors: str = ""
+    """Empty for the encoder's token states. Else one vector a word, from "encoder", from "corpus"
+    (GloVe trained on the input), or from the file at this path."""
+    word_dim: int = 200
+    """Width of word vectors from the encoder or the corpus."""
+    fine_tune: bool = False
+    """Whether training changes the word vectors."""
+    mentions_per_phrase: int = 16
+    mention_budget: int = 4000
+    """Frequent phrases give up mentions, down to one each, to keep the sample within this."""
+    window: int = 16
+    """Words of context on each side of a mention."""
+
+    # The network
+    composer: str | Callable[..., Any] = "attention"
+    """How context words become one vector: a name, or your own Flax module."""
+    sharpness: float = 2.0
+    """How strongly attention favours words like the phrase before any training."""
+    context_weight: float = 0.7
+    phrase_weight: float = 0.6
+    span_weight: float = 1.0
+    spelling_weight: float = 0.3
+    """The four views that are concatenated. A weight of 0 leaves one out."""
+    standardise: bool = True
+    """Whether each view is normalised, centred and scaled before it is weighted."""
+    hidden: tuple[int, ...] = (128,)
+    """Widths of the tanh layers. With none, the metric is linear (Eq. 3)."""
+    residual: bool = True
+    """Whether the MLP adds to its input, starting as the identity, and its output is normalised."""
+    output_dim: int = 50
+    """Width of the output, where the MLP is not residual."""
+    dropout: float = 0.0
+
+    # Training
+    pairs: str = "mined"
+    """"mined" from the phrases' neighbours, or the paper's "wordnet"."""
+    eta: float = 0.3
+    """η: phrases whose Jiang-Conrath similarity is below it are negatives."""
+    loss: str | Callable[..., Any] = "logistic"
+    """Eq. 14, or your own function of (squared distance, label, config)."""
+    threshold: float = 3.0
+    """t of Eq. 13."""
+    beta: float = 2.0
+    """β of Eq. 14."""
+    regularisation: float = 0.0
+    """λ of Eq. 14."""
+    optimizer: str = "adam"
+    learning_rate: float = 3e-4
+    steps: int = 100
+    batch_size: int = 64
+    """Pairs in a step, half of them positive."""
+
+    # Grouping
+    pooling: str = "mean"
+    """A phrase's vector is the "mean" over its mentions, or that of its sentences "joined"."""
+    neighbours: int = 8
+    """Each vector is smoothed towards this many nearest phrases before grouping."""
+    start: str = "linkage"
+    """k-means starts from a cut of average "linkage", or at "random" (k-means++)."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "hidden", tuple(self.hidden))
+        object.__setattr__(self, "encoder", str(self.encoder))
+        for name, value in dataclasses.asdict(self).items():
+            if name in _CHOICES and not callable(value) and value not in _CHOICES[name]:
+                raise InputError(f"{name} is {value!r}. Choose from {', '.join(_CHOICES[name])}.")
+            if isinstance(value, int | float) and not (
+                value > 0 if name in _POSITIVE else value >= 0
+            ):
+                raise InputError(f"{name} is {value}. Give a number above 0.")
+        if self.seed >= 2**32 or self.dropout >= 1 or self.batch_size < 2 or 0 in self.hidden:
+            raise InputError("Keep seed < 2**32, dropout < 1, batch_size >= 2 and hidden above 0.")
+        if not any(self.weights.values()):
+            raise InputError("Every view has the weight 0. Give at least one a weight.")
+        if self.fine_tune and not self.word_vectors:
+            raise InputError("fine_tune changes word vectors. Set word_vectors too.")
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """Each view's weight, in the order of concatenation."""
+        return {v: getattr(self, f"{v}_weight") for v in ("context", "phrase", "span", "spelling")}
+
+    @property
+    def needs_encoder(self) -> bool:
+        return self.word_vectors in ("", "encoder")
+
+
+_DEFAULT = Config()
+RECIPES = {
+    "default": _DEFAULT,
+    "untrained": replace(_DEFAULT, steps=0),
+    "paper": Config(
+        word_vectors="encoder",
+        mentions_per_phrase=2000,
+        mention_budget=200_000,
+        window=24,
+        composer="literal",
+        sharpness=0.0,
+        context_weight=1.0,
+        phrase_weight=1.0,
+        span_weight=0.0,
+        spelling_weight=0.0,
+        standardise=False,
+        hidden=(200, 100),
+        residual=False,
+        dropout=0.5,
+        pairs="wordnet",
+        regularisation=0.002,
+        optimizer="sgd",
+        learning_rate=0.03,
+        steps=1000,
+        pooling="joined",
+        neighbours=0,
+        start="random",
+    ),
+}
+
+
+def resolve(recipe: "str | Config", **changes: Any) -> Config:
+    """A recipe, or the one of that name, with the changes that are not None."""
+    if not isinstance(recipe, Config) and recipe not in RECIPES:
+        raise InputError(f"There is no recipe {recipe!r}. Choose from {', '.join(RECIPES)}.")
+    config = recipe if isinstance(recipe, Config) else RECIPES[recipe]
+    return replace(config, **{name: value for name, value in changes.items() if value is not None})
+
+
+def parse_settings(settings: list[str]) -> dict[str, Any]:
+    """["steps=50", "hidden=64,32"] as typed values for `resolve`."""
+    defaults, parsed = dataclasses.asdict(_DEFAULT), {}
+    for setting in settings:
+        name, _, text = setting.partition("=")
+        if (name := name.replace("-", "_")) not in defaults:
+            raise InputError(f"There is no setting {name!r}. Choose from {', '.join(defaults)}.")
+        kind = type(defaults[name])
+        readers: dict[type, Callable[[str], Any]] = {
+            bool: lambda word: bool(("false", "true").index(word.lower())),
+            tuple: lambda words: tuple(int(word) for word in words.split(",") if word),
+        }
+        try:
+            parsed[name] = readers.get(kind, kind)(text)
+        except ValueError as error:
+            example = str(defaults[name]).strip("(),").lower()
+            raise InputError(f"Cannot read {setting!r}. Write it like {name}={example}.") from error
+    return parsed

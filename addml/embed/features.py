@@ -1,0 +1,99 @@
+"""Mentions as arrays of fixed shape, from token states or from word vectors."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from addml.corpus.spelling import PIECE, fold
+from addml.embed.encoder import Encoder
+from addml.embed.windows import Window
+from addml.embed.words import WordVectors, split_words
+from addml.vectors import unit
+
+CONTEXT_TOKENS = 48
+_PHRASE_WORDS = 6
+SPELLING_WIDTH = 256
+
+
+class Arrays(NamedTuple):
+    """What the network reads. Tokens are rows of `table`; -1 is padding."""
+
+    table: Any  # [rows, width] token states or word vectors
+    context: Any  # [mentions, tokens] rows of the table
+    in_span: Any  # [mentions, tokens] whether the token is part of the phrase
+    owner: Any  # [mentions] the phrase, in rising order
+    phrase: Any  # [phrases, tokens] rows whose mean is the phrase on its own
+    spelling: Any  # [phrases, SPELLING_WIDTH]
+
+
+@dataclass(frozen=True)
+class Features:
+    """Some phrases, each with at least one mention."""
+
+    phrases: Sequence[str]
+    arrays: Arrays
+    words: list[list[str]]  # [mentions][tokens] the word that each context token belongs to
+
+
+def featurise(
+    source: Encoder | WordVectors,
+    phrases: Sequence[str],
+    windows: Sequence[Window],
+    owner: np.ndarray,
+) -> Features:
+    """`windows[i]` is a mention of `phrases[owner[i]]`."""
+    read = _token_states if isinstance(source, Encoder) else _word_vectors
+    table, phrase, tokens = read(source, phrases, windows)  # type: ignore[arg-type]
+    context = np.full((len(windows), CONTEXT_TOKENS), -1, np.int32)
+    in_span, words = np.zeros(context.shape, bool), []
+    for i, ((text, start, end), found) in enumerate(zip(windows, tokens, strict=True)):
+        before = sum(b <= start for _, _, b in found)
+        first = max(min(before - CONTEXT_TOKENS // 2, len(found) - CONTEXT_TOKENS), 0)
+        kept = found[first : first + CONTEXT_TOKENS]
+        context[i, : len(kept)] = [row for row, _, _ in kept]
+        in_span[i, : len(kept)] = [a < end and b > start for _, a, b in kept]
+        word_at = {at: m[0].lower() for m in PIECE.finditer(text) for at in range(*m.span())}
+        words.append([word_at.get(b - 1, "") for _, _, b in kept])
+    spelling = np.array([_spelling(phrase) for phrase in phrases])
+    return Features(phrases, Arrays(table, context, in_span, owner, phrase, spelling), words)
+
+
+_Read = tuple[np.ndarray, np.ndarray, list[list[tuple[int, int, int]]]]
+"""The table, each phrase's rows, and for each window its tokens as (row, start, end)."""
+
+
+def _token_states(encoder: Encoder, phrases: Sequence[str], windows: Sequence[Window]) -> _Read:
+    encoded = encoder.encode([text for text, _, _ in windows])
+    tokens = [
+        [(first + i, a, b) for i, (a, b) in enumerate(offsets) if b > a]
+        for first, offsets in zip(encoded.first.tolist(), encoded.offsets, strict=True)
+    ]
+    table = np.concatenate([encoded.states, encoder.embed(phrases).astype(np.float16)])
+    return table, np.arange(len(encoded.states), len(table), dtype=np.int32)[:, None], tokens
+
+
+def _word_vectors(vectors: WordVectors, phrases: Sequence[str], windows: Sequence[Window]) -> _Read:
+    """Words that have no vector are left out."""
+
+    def known(text: str) -> list[tuple[int, int, int]]:
+        return [(vectors.rows[w], a, b) for w, a, b in split_words(text) if w in vectors.rows]
+
+    rows = np.full((len(phrases), _PHRASE_WORDS), -1, np.int32)
+    for i, phrase in enumerate(phrases):
+        found = [row for row, _, _ in known(phrase)][-_PHRASE_WORDS:]
+        rows[i, : len(found)] = found
+    return vectors.table, rows, [known(text) for text, _, _ in windows]
+
+
+def _spelling(phrase: str) -> np.ndarray:
+    """Hashed runs of three letters, so that "conector" lies near "connector"."""
+    vector = np.zeros(SPELLING_WIDTH, np.float32)
+    for word in phrase.split():
+        padded = f" {fold(word)} "
+        for at in range(len(padded) - 2):
+            code = zlib.crc32(padded[at : at + 3].encode())
+            vector[code % SPELLING_WIDTH] += 1 if code >> 31 else -1
+    return unit(vector)

@@ -1,0 +1,68 @@
+"""One vector for each word: from a file, from the encoder, or from GloVe on a corpus."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from addml.config import Config
+from addml.corpus.spelling import PIECE
+from addml.embed.encoder import Encoder
+from addml.embed.glove import train_glove
+from addml.embed.vector_files import read_vectors
+from addml.vectors import unit
+
+_MOST_WORDS = 50_000
+_LENGTH = 5.0  # about that of GloVe's vectors, for which the paper chose its learning rate
+
+
+@dataclass(frozen=True)
+class WordVectors:
+    """`table[i]` is the vector of `words[i]`."""
+
+    words: Sequence[str]
+    table: np.ndarray
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
+
+
+def split_words(text: str) -> list[tuple[str, int, int]]:
+    """Lower-cased words with their offsets. Punctuation is left out."""
+    return [(m[0].lower(), *m.span()) for m in PIECE.finditer(text) if m[0][0].isalnum()]
+
+
+def word_vectors(
+    config: Config,
+    texts: Sequence[str],
+    phrases: Iterable[str] = (),
+    encoder: Encoder | None = None,
+) -> WordVectors:
+    """Vectors for the words of `phrases` and the commonest of `texts`, as the config says."""
+    counts = Counter(word for text in texts for word, _, _ in split_words(text))
+    common = sorted(counts, key=lambda word: (-counts[word], word))[:_MOST_WORDS]
+    words = sorted({*common, *(word for text in phrases for word, _, _ in split_words(text))}) or [
+        ""
+    ]
+    if config.word_vectors == "encoder":
+        assert encoder is not None
+        return WordVectors(words, _reduce(unit(encoder.embed(words)), config.word_dim))
+    if config.word_vectors == "corpus":
+        rows = {word: row for row, word in enumerate(words)}
+        corpus = ([rows[w] for w, _, _ in split_words(text) if w in rows] for text in texts)
+        return WordVectors(
+            words, train_glove(corpus, len(words), config.word_dim, seed=config.seed)
+        )
+    found = read_vectors(Path(config.word_vectors), set(words))
+    return WordVectors(list(found), np.stack(list(found.values())))
+
+
+def _reduce(vectors: np.ndarray, width: int) -> np.ndarray:
+    """The leading principal components, padded with zeros where there are too few."""
+    centred = vectors - vectors.mean(axis=0)
+    reduced = centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :width]
+    return _LENGTH * unit(np.pad(reduced, ((0, 0), (0, width - reduced.shape[1]))))

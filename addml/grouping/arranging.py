@@ -1,0 +1,111 @@
+"""The tree over the groups.
+
+Groups hold phrases that mean the same. The tree joins groups that are talked about in the same
+way, so it is built from their contexts alone.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+import hierarchy
+from addml.corpus.mentions import Mentions
+from addml.grouping.edits import TOP
+from addml.grouping.taxonomy import lineage, unused
+from addml.vectors import mean_by, smooth, unit
+
+ROOT = "all aspects"
+
+_TOP_LEVEL = (3, 10)
+_GENERAL_SHARE = 0.65
+_POINTED_AT_SHARE = 0.05
+
+
+def group_contexts(contexts: np.ndarray, labels: np.ndarray, neighbours: int) -> np.ndarray:
+    """[groups, width] from the contexts of the first phrases; zero for a group with none of them."""
+    x, first = smooth(unit(contexts - contexts.mean(axis=0)), neighbours), labels[: len(contexts)]
+    return mean_by(first[first >= 0], x[first >= 0], labels.max() + 1)
+
+
+def reviewed_thing(mentions: Mentions, labels: np.ndarray) -> int | None:
+    """The group that reviews most point at, as in "this phone" or "these curtains"."""
+    which = np.flatnonzero(labels[mentions.phrase] >= 0)
+    which = which[:: len(which) // 200_000 + 1]
+    before = (text[max(at - 6, 0) : at].lower() for text, at, _ in mentions.spans.take(which))
+    pointed = np.array([words.endswith(("this ", "these ")) for words in before])
+    group = labels[mentions.phrase[which]]
+    hits = np.bincount(group, pointed)
+    share = hits / (np.bincount(group) + 10)
+    best = int((share * np.sqrt(hits)).argmax())
+    return best if hits[best] >= 3 and share[best] >= _POINTED_AT_SHARE else None
+
+
+def readable_cost(candidates: hierarchy.Candidates) -> np.ndarray:
+    """`fit_cost`, among the trees whose top level is neither a bare fork nor a long list."""
+    parents = candidates.binary.parents
+    reaches_root = np.ones(candidates.kept.shape, bool)  # no kept node lies between
+    for node in reversed(range(len(parents) - 1)):
+        if parents[node] != len(parents) - 1:
+            reaches_root[node] = reaches_root[parents[node]] & ~candidates.kept[parents[node]]
+    width = (reaches_root & candidates.kept)[:-1].sum(axis=0)
+    return hierarchy.fit_cost(candidates) + 1e6 * np.abs(width - np.clip(width, *_TOP_LEVEL))
+
+
+def arrange(
+    names: Sequence[str], contexts: np.ndarray, counts: np.ndarray, root: int | None, depth: int
+) -> dict[str, str]:
+    """Each node's parent, with at most `depth` levels below the root.
+
+    The group `root` stands at the top. A group that has most of a heading's mentions is general,
+    and takes that heading's place above the others.
+    """
+    below = [group for group in range(len(names)) if group != root]
+    if len(names) == 1:
+        return {names[0]: ""}
+    x = unit(contexts[below]) + 1e-6  # the cosine of a zero vector is undefined
+    tree = hierarchy.build(x, cost=readable_cost, metric="cosine").tree.truncate(depth)
+    taken = {name.lower() for name in names}
+    totals = tree.totals(counts[below])
+    title = [names[group] for group in below]
+    leader = list(title)  # the most mentioned group below each node
+    for node in range(tree.n_leaves, len(tree.parents)):
+        children = sorted(tree.children[node], key=lambda child: -totals[child])
+        leader.append(leader[children[0]])
+        if node == tree.root:
+            title.append(unused([ROOT], taken) if root is None else names[root])
+        elif children[0] < tree.n_leaves and totals[children[0]] >= _GENERAL_SHARE * totals[node]:
+            title.append(title[children[0]])
+        else:
+            title.append(unused(_headings([leader[child] for child in children]), taken))
+    if tree.root == 0:  # one group under the reviewed thing
+        return {names[root or 0]: "", title[0]: names[root or 0]}
+    edges = ((title[node], title[parent]) for node, parent in enumerate(tree.parents[:-1]))
+    return {title[-1]: ""} | {child: parent for child, parent in edges if child != parent}
+
+
+def _headings(leaders: list[str]) -> list[str]:
+    """Names that cover a node's children: "bed & bathroom", "bed, bathroom & more"."""
+    if len(leaders) <= 3:
+        return [f"{', '.join(leaders[:-1])} & {leaders[-1]}"]
+    return [f"{', '.join(leaders[:shown])} & more" for shown in (2, 3)]
+
+
+def with_parents(parents: Mapping[str, str], edits: Mapping[str, str]) -> dict[str, str]:
+    """Hang nodes where a person said. A name that the tree lacks becomes a heading."""
+    result = dict(parents)
+    root = next(name for name, above in parents.items() if not above)
+    if root in edits:
+        top = unused([ROOT], {name.lower() for name in [*parents, *edits, *edits.values()]})
+        result |= {top: "", root: top}
+        root = top
+    done: set[str] = set()
+    for name, parent in edits.items():
+        parent = root if parent == TOP else parent
+        for node in (name, parent):
+            result.setdefault(node, root)
+        if name in (path := lineage(result, parent)):
+            # The new parent hangs below this node. Its branch moves up at an edge that we chose.
+            result[next(node for node in path if node not in done)] = result[name]
+        result[name] = parent
+        done.add(name)
+    return result

@@ -1,0 +1,107 @@
+"""k-means over phrase vectors, started from average linkage, and bound by a person's edits."""
+
+import numpy as np
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import squareform
+
+from addml.config import Config
+from addml.vectors import mean_by, nearest, smooth, unit
+
+CORE = 2000
+"""The most frequent phrases, which are compared pair by pair. Others join the nearest group."""
+
+_APART = 1e9
+_ROUNDS = 50
+_CUT = 0.8
+_MOST_GROUPS = 60
+
+
+def cluster(
+    vectors: np.ndarray, config: Config, count: int | None = None, named: np.ndarray | None = None
+) -> np.ndarray:
+    """[phrases] group numbers, for phrases in order of frequency.
+
+    `named` [phrases] numbers the group that a person gave each phrase, or is -1. Those phrases
+    keep those numbers. There are `count` groups, unless the named ones rule that out.
+    """
+    named = np.full(len(vectors), -1) if named is None else named
+    if (named >= 0).all():
+        return named
+    core = np.flatnonzero(np.arange(len(vectors)) < max(CORE, count or 0))
+    core = np.union1d(core, np.unique(named, return_index=True)[1])  # a phrase of every name
+    x = smooth(unit(vectors[core]), config.neighbours)
+    start = _linkage_cut(x, count, named[core])
+    if config.start == "random":
+        x = vectors[core]
+        start = np.where(named[core] < 0, _random_start(x, start, named[core], config.seed), start)
+    labels = named.copy()
+    labels[core] = kmeans(x, start, named[core] >= 0, spherical=config.start != "random")
+    if (rest := labels < 0).any():
+        centres = unit(mean_by(labels[core], unit(vectors[core])))
+        labels[rest] = nearest(vectors[rest], centres, 1)[0][:, 0]
+    return labels
+
+
+def _linkage_cut(x: np.ndarray, count: int | None, named: np.ndarray) -> np.ndarray:
+    """Average linkage by cosine, in which named phrases meet first or never."""
+    if len(x) == 1:
+        return np.zeros(1, int)
+    distances = np.clip(1 - x @ x.T, 1e-9, 2).astype(float)
+    told = np.flatnonzero(named >= 0)
+    distances[np.ix_(told, told)] = np.where(named[told, None] == named[told], 0, _APART)
+    steps = linkage(squareform(distances, checks=False), "average")
+    names = int(named.max()) + 1
+    count = np.clip(count or _useful_count(steps[:, 2]), max(names, 1), len(x) - len(told) + names)
+    return _named_first(_cut(steps, count), named)
+
+
+def _cut(steps: np.ndarray, count: int) -> np.ndarray:
+    """Exactly `count` clusters, which SciPy's `fcluster` does not give where heights tie."""
+    n = len(steps) + 1
+    top = np.arange(2 * n - 1)
+    for step in reversed(range(n - count)):
+        top[steps[step, :2].astype(int)] = top[n + step]
+    return top[:n]
+
+
+def _named_first(labels: np.ndarray, named: np.ndarray) -> np.ndarray:
+    """Number clusters from 0, the named ones by their names."""
+    keys = np.arange(labels.max() + 1) + len(labels)
+    keys[labels[named >= 0]] = named[named >= 0]
+    return np.unique(keys[labels], return_inverse=True)[1]
+
+
+def _useful_count(heights: np.ndarray) -> int:
+    """As many groups as are clearly apart, within what a person can read."""
+    phrases = len(heights) + 1
+    return min(int((heights > _CUT).sum()) + 1, _MOST_GROUPS, max(phrases // 2, min(phrases, 3)))
+
+
+def _random_start(x: np.ndarray, cut: np.ndarray, named: np.ndarray, seed: int) -> np.ndarray:
+    """As many clusters as `cut` has, around k-means++ seeds and the named groups' means."""
+    from sklearn.cluster import kmeans_plusplus
+
+    names, free = named.max() + 1, np.flatnonzero(named < 0)
+    centres, seeds = mean_by(cut, x), np.array([], int)
+    if len(centres) > names:
+        centres[names:], seeds = kmeans_plusplus(x[free], len(centres) - names, random_state=seed)
+    labels = _closest(x, centres)
+    labels[free[seeds]] = np.arange(names, len(centres))
+    return labels if len(np.unique(np.where(named < 0, labels, named))) == len(centres) else cut
+
+
+def _closest(x: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    return (x @ centres.T - np.square(centres).sum(axis=1) / 2).argmax(axis=1)
+
+
+def kmeans(x: np.ndarray, labels: np.ndarray, pinned: np.ndarray, spherical: bool) -> np.ndarray:
+    """Lloyd's rounds from given labels. Pinned rows stay, which scikit-learn's cannot promise."""
+    for _ in range(_ROUNDS):
+        centres = mean_by(labels, x)
+        moved = np.where(pinned, labels, _closest(x, unit(centres) if spherical else centres))
+        while len(emptied := np.setdiff1d(labels, moved)):
+            moved = np.where(np.isin(labels, emptied), labels, moved)
+        if (moved == labels).all():
+            break
+        labels = moved
+    return labels

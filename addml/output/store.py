@@ -1,0 +1,109 @@
+"""The saved model: `model.json` and `arrays.safetensors`. Nothing in it is code."""
+
+import hashlib
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from flax.traverse_util import flatten_dict, unflatten_dict
+
+from addml import __version__
+from addml.config import Config
+from addml.corpus.columns import Reading
+from addml.embed.words import WordVectors
+from addml.errors import InputError
+from addml.grouping.edits import Edits
+from addml.grouping.taxonomy import Taxonomy
+from addml.metric.inference import Metric
+from addml.model import EncoderStamp, Model, Tallies
+from addml.output.folder import MODEL_FILES, settle
+from addml.sentiment.model import Sentiment
+
+FORMAT = 1
+
+
+def save_model(model: Model, run: Path) -> None:
+    """Write the model's files under a run's folder."""
+    config, words = model.metric.config, model.word_vectors
+    if callable(config.composer) or callable(config.loss):
+        raise InputError("A model with your own composer or loss cannot be saved: it holds code.")
+    arrays = {
+        "params": model.metric.params,
+        "views": model.metric.views,
+        "vectors": model.vectors,
+        "sentiment": {"weights": model.sentiment.weights, "opinion": model.sentiment.opinion},
+        **({"word_vectors": words.table} if words else {}),
+    }
+    flat = {name: np.array(x, order="C") for name, x in flatten_dict(arrays, sep="/").items()}
+    packed = safetensors.numpy.save(flat)
+    description = {
+        "format": FORMAT,
+        "written_by": f"addml {__version__}",
+        "config": asdict(config),
+        "encoder": model.encoder and asdict(model.encoder),
+        "reading": asdict(model.reading),
+        "taxonomy": asdict(model.taxonomy),
+        "counts": model.counts,
+        "anchors": model.anchors,
+        "edits": asdict(model.edits),
+        "listed": model.listed,
+        "tallies": asdict(model.tallies),
+        "sentiment": {"words": model.sentiment.words, "bias": model.sentiment.bias},
+        "words": words and list(words.words),
+    }
+    description["checksum"] = _checksum(description, packed)
+    text = json.dumps(description, ensure_ascii=False, indent=1)
+    (run / MODEL_FILES[0]).write_bytes(text.encode() + b"\n")
+    (run / MODEL_FILES[1]).write_bytes(packed)
+
+
+def _checksum(description: dict[str, Any], packed: bytes) -> str:
+    """Of the content, not the layout, so that changed line ends do no harm."""
+    return hashlib.sha256(json.dumps(description, sort_keys=True).encode() + packed).hexdigest()
+
+
+def load_model(run: Path) -> Model:
+    """Read the model in a run's folder, or in its `model` folder itself."""
+    settle(run)
+    folder = run if (run / "model.json").is_file() else run / "model"
+    if not (folder / "model.json").is_file():
+        raise InputError(f"{run} holds no saved model. Give the --out folder of `addml group`.")
+    try:
+        description = json.loads((folder / "model.json").read_bytes())
+        if description["format"] > FORMAT:
+            raise InputError(
+                f"The model in {run} has format {description['format']}, newer than this addml's "
+                f"{FORMAT}. Upgrade addml."
+            )
+        packed = (folder / "arrays.safetensors").read_bytes()
+        if description.pop("checksum") != _checksum(description, packed):
+            raise ValueError("its checksum does not match")
+    except InputError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
+        raise InputError(
+            f"The model in {run} is damaged ({error}). Copy it again, or rerun `addml group`."
+        ) from error
+    return _model(description, unflatten_dict(safetensors.numpy.load(packed), sep="/"))
+
+
+def _model(description: dict[str, Any], arrays: dict[str, Any]) -> Model:
+    stamp, words = description["encoder"], description["words"]
+    config = Config(**description["config"])
+    return Model(
+        metric=Metric(config, arrays["params"], arrays.get("views", {})),
+        encoder=stamp and EncoderStamp(**stamp),
+        word_vectors=words and WordVectors(words, arrays["word_vectors"]),
+        sentiment=Sentiment(**description["sentiment"], **arrays["sentiment"]),
+        taxonomy=Taxonomy(**description["taxonomy"]),
+        counts=description["counts"],
+        anchors=description["anchors"],
+        vectors=arrays["vectors"],
+        edits=Edits(**description["edits"]),
+        listed=description["listed"],
+        reading=Reading(**description["reading"]),
+        tallies=Tallies(**description["tallies"]),
+    )

@@ -1,0 +1,135 @@
+"""The method's outline: mentions -> features -> metric -> vectors -> groups -> tree."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from addml import devices
+from addml.config import Config
+from addml.corpus.columns import Reading
+from addml.corpus.mentions import Mentions
+from addml.embed.blocks import choose_embedder, feature_blocks
+from addml.embed.encoder import Encoder
+from addml.embed.features import Features
+from addml.embed.words import WordVectors
+from addml.grouping import arranging, placement
+from addml.grouping.clustering import CORE, cluster
+from addml.grouping.edits import Constraints, Edits
+from addml.grouping.naming import name_groups
+from addml.grouping.taxonomy import Taxonomy, spellings, tidy
+from addml.metric.attended import attended_words
+from addml.metric.inference import Metric, embed_phrases
+from addml.metric.learning import learn
+from addml.model import Analysis, EncoderStamp, Model, tally
+from addml.progress import log
+from addml.sentiment.model import judge
+from addml.sentiment.teaching import teach
+from addml.vectors import unit
+
+
+class Request(NamedTuple):
+    """What a user asks of a fit, besides the data."""
+
+    config: Config
+    groups: int | None
+    depth: int
+    edits: Edits
+    listed: list[str] | None
+    reading: Reading
+
+
+class Embedded(NamedTuple):
+    """Phrases in the learned space. Only the first block's have contexts and attended words."""
+
+    vectors: np.ndarray
+    contexts: np.ndarray
+    attended: list[Counter[str]]
+
+
+def fit(
+    mentions: Mentions, told: Constraints, encoder: Encoder | None, request: Request
+) -> Analysis:
+    """Learn a metric on these mentions, and group and arrange their phrases."""
+    config, everything = request.config, np.arange(len(mentions.phrases))
+    log.info("Encoding %s phrases on %s", f"{len(everything):,}", devices.describe())
+    embedder = choose_embedder(config, mentions, encoder)
+    blocks = feature_blocks(config, embedder, mentions, everything, CORE)
+    core = next(blocks)
+    metric = learn(config, core, told.named[:CORE])
+    embedded = embed(metric, chain([core], blocks))
+
+    log.info("Grouping")
+    kept = np.flatnonzero(~told.ignored)
+    phrases, counts = [mentions.phrases[i] for i in kept], mentions.counts[kept]
+    vectors = embedded.vectors[kept]
+    labels = np.full(len(everything), -1)
+    labels[kept] = cluster(vectors, config, request.groups, told.named[kept])
+    groups = name_groups(phrases, counts, vectors, labels[kept], told.names)
+    taxonomy = _taxonomy(mentions, groups, labels, embedded.contexts, request)
+    anchors = unit(vectors[:CORE])
+    doubts = placement.doubts(
+        anchors, labels[kept][:CORE], counts[:CORE], told.named[kept][:CORE] >= 0
+    )
+
+    log.info("Judging sentiment")
+    sentiment = teach(mentions, encoder, config.seed)
+    sentiments, strengths = judge(sentiment, mentions)
+
+    source = encoder.source if encoder else None
+    model = Model(
+        metric=metric,
+        encoder=source and EncoderStamp(source.name, source.revision, source.fingerprint),
+        word_vectors=embedder if isinstance(embedder, WordVectors) else None,
+        sentiment=sentiment,
+        taxonomy=taxonomy,
+        counts={form: n for i in kept for form, n in mentions.forms[i].items()},
+        anchors=phrases[:CORE],
+        vectors=anchors.astype(np.float16),
+        edits=request.edits,
+        listed=request.listed,
+        reading=request.reading,
+        tallies=tally(mentions, groups, labels, sentiments),
+    )
+    return Analysis(
+        model=model,
+        mentions=mentions,
+        groups=groups,
+        labels=labels,
+        taxonomy=taxonomy,
+        sentiments=sentiments,
+        strengths=strengths,
+        attended=dict(enumerate(embedded.attended)),
+        doubts=[placement.Doubt(int(kept[d.phrase]), d.alternatives) for d in doubts],
+        new_themes=None,
+        notes=[*mentions.notes, *told.notes],
+    )
+
+
+def embed(metric: Metric, blocks: Iterable[Features]) -> Embedded:
+    """Each block is dropped once its vectors are known, so memory stays bounded."""
+    vectors, first = [], None
+    for features in blocks:
+        output = embed_phrases(metric, features.arrays)
+        vectors.append(output.vector)
+        first = first or (output.context, attended_words(features, output.attention))
+    assert first is not None
+    return Embedded(np.concatenate(vectors), *first)
+
+
+def _taxonomy(
+    mentions: Mentions,
+    groups: list[str],
+    labels: np.ndarray,
+    contexts: np.ndarray,
+    request: Request,
+) -> Taxonomy:
+    of_groups = arranging.group_contexts(contexts, labels, request.config.neighbours)
+    counts = np.bincount(labels[labels >= 0], mentions.counts[labels >= 0])
+    root = arranging.reviewed_thing(mentions, labels)
+    parents = arranging.arrange(groups, of_groups, counts, root, request.depth)
+    parents = arranging.with_parents(parents, request.edits.parents)
+    kept = tidy(parents, set(groups), set(request.edits.parents.values()))
+    return Taxonomy(kept, spellings(mentions.forms, groups, labels))

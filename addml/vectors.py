@@ -1,0 +1,51 @@
+"""Small operations on rows of vectors that several stages share."""
+
+import numpy as np
+from scipy import sparse
+
+_ROWS_AT_ONCE = 1024
+_PULL = 0.7
+_ROUNDS = 3
+
+
+def unit(x: np.ndarray) -> np.ndarray:
+    """Rows of length 1; zero rows stay zero."""
+    return x / np.maximum(np.linalg.norm(x, axis=-1, keepdims=True), 1e-9)
+
+
+def mean_by(labels: np.ndarray, x: np.ndarray, count: int | None = None) -> np.ndarray:
+    """The mean row for each label; zero for a label with no rows."""
+    sizes = np.bincount(labels, minlength=count or 0)
+    shares = (1 / sizes[labels]).astype(np.float32)
+    return sparse.csr_array((shares, (labels, np.arange(len(x)))), (len(sizes), len(x))) @ x
+
+
+def nearest(queries: np.ndarray, rows: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The `count` rows with the largest dot product for each query, best first, and the products."""
+    positions, products = [], []
+    for start in range(0, len(queries), _ROWS_AT_ONCE):
+        block = queries[start : start + _ROWS_AT_ONCE] @ rows.T
+        positions.append(np.argsort(-block, axis=1, kind="stable")[:, :count].copy())
+        products.append(np.take_along_axis(block, positions[-1], axis=1))
+    return np.concatenate(positions), np.concatenate(products)
+
+
+def neighbour_graph(x: np.ndarray, count: int) -> np.ndarray:
+    """[rows, rows] cosines from each unit row to its `count` nearest others, and 0 elsewhere."""
+    cosines = x @ x.T
+    np.fill_diagonal(cosines, -1)
+    least = np.sort(cosines, axis=1)[:, [-min(count, len(x))]]
+    return np.where(cosines >= least, np.maximum(cosines, 0), 0)
+
+
+def smooth(x: np.ndarray, neighbours: int) -> np.ndarray:
+    """Diffuse unit rows over their neighbour graph, which quiets the noise of rare phrases."""
+    if (neighbours := min(neighbours, len(x) // 12)) == 0:
+        return x
+    graph = neighbour_graph(x, neighbours)
+    graph = graph + graph.T + 1e-6 * np.eye(len(x), dtype=x.dtype)
+    step, smoothed = sparse.csr_array(graph / graph.sum(axis=1, keepdims=True)), x
+    for _ in range(_ROUNDS):
+        smoothed = (1 - _PULL) * x + _PULL * (step @ smoothed)
+    smoothed = unit(smoothed)
+    return unit(smoothed - smoothed.mean(axis=0))
