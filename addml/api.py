@@ -82,10 +82,10 @@ class Result:
     def _repr_html_(self) -> str:
         from addml.output.report import render
 
+        page = html.escape(render(self._analysis))
         return (
             '<iframe title="addml report" sandbox="allow-scripts allow-downloads allow-forms" '
-            f'style="width:100%;height:720px;border:0" srcdoc="{html.escape(render(self._analysis))}">'
-            "</iframe>"
+            f'style="width:100%;height:720px;border:0" srcdoc="{page}"></iframe>'
         )
 
 
@@ -138,7 +138,7 @@ class AspectModel:
         from addml.embed.encoder import Encoder
 
         request = pipeline.Request(config, self.groups, self.depth, corrections, listed, how)
-        analysis = pipeline.fit(mentions, told, source and Encoder(source), request)
+        analysis = pipeline.fit(mentions, told, Encoder(source) if source else None, request)
         self._model, self._result = analysis.model, Result(analysis)
         return self
 
@@ -161,7 +161,7 @@ class AspectModel:
         from addml.applying import apply
         from addml.embed.encoder import Encoder
 
-        return Result(apply(model, mentions, source and Encoder(source)))
+        return Result(apply(model, mentions, Encoder(source) if source else None))
 
     def fit_transform(self, data: Any, y: None = None, **options: Any) -> Result:
         """`fit`, and return `result_`."""
@@ -243,7 +243,7 @@ def _check_resources(config: Config) -> None:
         and not Path(config.word_vectors).is_file()
     ):
         raise InputError(
-            f"There is no file {config.word_vectors}. Give --word-vectors a path, 'encoder' or 'corpus'."
+            f"There is no file {config.word_vectors}. Give a path, 'encoder' or 'corpus'."
         )
     if config.pairs == "wordnet" and config.steps:
         from addml.metric.wordnet import load_wordnet

@@ -89,7 +89,7 @@ def _known_groups(model: Model, mentions: Mentions) -> list[str | None]:
 
 
 def _parents(model: Model, groups: list[str], themes: list[str]) -> dict[str, str]:
-    """The saved tree as far as this input fills it, with new themes under a heading of their own."""
+    """The saved tree as far as this input fills it, with new themes under their own heading."""
     root, edits = model.taxonomy.root, model.edits
     parents = dict.fromkeys(groups, root) | model.taxonomy.parents
     parents = arranging.with_parents(parents, edits.parents)

@@ -25,6 +25,7 @@ _READING = {
     "by": "compare the values of this column, or show its dates as a trend",
     "encoding": "the text encoding, such as cp1252 (default: found)",
 }
+_FORMATS = "CSV, TSV, XLSX, JSON, JSON Lines, Parquet, text or SemEval XML; gzip too"
 _EXAMPLES = {
     "demo": ["addml demo", "addml demo --out my-demo"],
     "group": [
@@ -61,8 +62,7 @@ def _parser() -> argparse.ArgumentParser:
     apply.add_argument("run", type=Path, metavar="RUN_DIR", help="the --out of an earlier run")
     for command in (group, apply):
         add = command.add_argument
-        add("inputs", type=Path, nargs="+", metavar="INPUT",
-            help="CSV, TSV, XLSX, JSON, JSON Lines, Parquet, text or SemEval XML; gzip too")  # fmt: skip
+        add("inputs", type=Path, nargs="+", metavar="INPUT", help=_FORMATS)
         add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
         add("--encoder", metavar="NAME_OR_FOLDER", help="a BERT-family sentence encoder")
         for name, text in _READING.items():

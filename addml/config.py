@@ -65,6 +65,8 @@ class Config:
     """"mined" from the phrases' neighbours, or the paper's "wordnet"."""
     eta: float = 0.3
     """η: phrases whose Jiang-Conrath similarity is below it are negatives."""
+    correction_weight: float = 10.0
+    """How many found pairs one pair from a person's edits is worth."""
     loss: str | Callable[..., Any] = "logistic"
     """Eq. 14, or your own function of (squared distance, label, config)."""
     threshold: float = 3.0

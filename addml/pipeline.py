@@ -81,7 +81,7 @@ def fit(
     source = encoder.source if encoder else None
     model = Model(
         metric=metric,
-        encoder=source and EncoderStamp(source.name, source.revision, source.fingerprint),
+        encoder=EncoderStamp(source.name, source.revision, source.fingerprint) if source else None,
         word_vectors=embedder if isinstance(embedder, WordVectors) else None,
         sentiment=sentiment,
         taxonomy=taxonomy,

@@ -21,7 +21,7 @@ def mean_by(labels: np.ndarray, x: np.ndarray, count: int | None = None) -> np.n
 
 
 def nearest(queries: np.ndarray, rows: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The `count` rows with the largest dot product for each query, best first, and the products."""
+    """For each query, the `count` rows of largest dot product, best first, and the products."""
     positions, products = [], []
     for start in range(0, len(queries), _ROWS_AT_ONCE):
         block = queries[start : start + _ROWS_AT_ONCE] @ rows.T

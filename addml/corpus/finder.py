@@ -24,7 +24,7 @@ _OTHER_LANGUAGES = (
 def find_mentions(
     sources: Sequence[Source], ids: list[str], listed: list[str] | None, also: Collection[str]
 ) -> tuple[Spans, np.ndarray, list[str]]:
-    """Spans, their rows, and notes. Phrases in `also` count even if these reviews judge them rarely."""
+    """Spans, their rows, and notes. Phrases in `also` count however rarely they are judged."""
     phrase_list = PhraseList(listed) if listed else None
     sentences: list[str] = []
     texts: dict[str, int] = {}

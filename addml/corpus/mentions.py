@@ -75,7 +75,7 @@ class Mentions:
 def sort_spellings(
     spans: Spans, key: Callable[[str], Hashable] = fold
 ) -> tuple[np.ndarray, list[dict[str, int]]]:
-    """Each span's phrase and each phrase's forms, in an order that the rows' order cannot change."""
+    """Each span's phrase and each phrase's forms, in an order that does not follow the rows'."""
     numbers: dict[str, int] = {}
     written = (numbers.setdefault(text[a:b].lower(), len(numbers)) for text, a, b in spans)
     form = np.fromiter(written, np.int32, len(spans))

@@ -10,6 +10,7 @@ from addml.corpus.formats import open_tables
 from addml.corpus.given import read_given
 from addml.corpus.mentions import Mentions, sort_spellings
 from addml.corpus.rows import Source, read_rows
+from addml.corpus.sentences import split_sentences
 from addml.corpus.spelling import fold
 from addml.corpus.table import name_words
 from addml.errors import InputError
@@ -17,7 +18,7 @@ from addml.progress import log
 
 
 def open_sources(data: Any, reading: Reading, usual: Reading | None = None) -> list[Source]:
-    """Each table with its columns' roles. `usual` names columns to prefer where a table has them."""
+    """Each table with its columns' roles. `usual` names columns to prefer, where present."""
     known = KNOWN | {"".join(name_words(r.text_column or "text")) for r in (reading, usual) if r}
     sources = []
     for table in open_tables(data, known, reading.encoding):
@@ -60,6 +61,13 @@ def read_mentions(
     return Mentions(
         spans, row, *sort_spellings(spans, key), rows, tagged, notes + _say(about_phrases)
     )
+
+
+def read_sentences(data: Any) -> list[str]:
+    """The distinct sentences of any input's text column."""
+    sources = open_sources(data, Reading())
+    texts = (cells[columns.text] for table, columns in sources for _, cells in table.rows())
+    return list(dict.fromkeys(sentence for text in texts for sentence in split_sentences(text)))
 
 
 def _say(notes: list[str]) -> list[str]:

@@ -22,7 +22,7 @@ _POINTED_AT_SHARE = 0.05
 
 
 def group_contexts(contexts: np.ndarray, labels: np.ndarray, neighbours: int) -> np.ndarray:
-    """[groups, width] from the contexts of the first phrases; zero for a group with none of them."""
+    """[groups, width] from the first phrases' contexts; zero for a group with none of them."""
     x, first = smooth(unit(contexts - contexts.mean(axis=0)), neighbours), labels[: len(contexts)]
     return mean_by(first[first >= 0], x[first >= 0], labels.max() + 1)
 

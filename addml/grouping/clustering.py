@@ -12,7 +12,7 @@ CORE = 2000
 
 _APART = 1e9
 _ROUNDS = 50
-_CUT = 0.8
+_GROUPS_PER_ROOT = 1.6
 _MOST_GROUPS = 60
 
 
@@ -27,7 +27,8 @@ def cluster(
     named = np.full(len(vectors), -1) if named is None else named
     if (named >= 0).all():
         return named
-    core = np.flatnonzero(np.arange(len(vectors)) < max(CORE, count or 0))
+    count = count or useful_count(len(vectors))
+    core = np.arange(min(max(CORE, count), len(vectors)))
     core = np.union1d(core, np.unique(named, return_index=True)[1])  # a phrase of every name
     x = smooth(unit(vectors[core]), config.neighbours)
     start = _linkage_cut(x, count, named[core])
@@ -42,7 +43,7 @@ def cluster(
     return labels
 
 
-def _linkage_cut(x: np.ndarray, count: int | None, named: np.ndarray) -> np.ndarray:
+def _linkage_cut(x: np.ndarray, count: int, named: np.ndarray) -> np.ndarray:
     """Average linkage by cosine, in which named phrases meet first or never."""
     if len(x) == 1:
         return np.zeros(1, int)
@@ -51,7 +52,7 @@ def _linkage_cut(x: np.ndarray, count: int | None, named: np.ndarray) -> np.ndar
     distances[np.ix_(told, told)] = np.where(named[told, None] == named[told], 0, _APART)
     steps = linkage(squareform(distances, checks=False), "average")
     names = int(named.max()) + 1
-    count = np.clip(count or _useful_count(steps[:, 2]), max(names, 1), len(x) - len(told) + names)
+    count = np.clip(count, max(names, 1), len(x) - len(told) + names)
     return _named_first(_cut(steps, count), named)
 
 
@@ -71,10 +72,9 @@ def _named_first(labels: np.ndarray, named: np.ndarray) -> np.ndarray:
     return np.unique(keys[labels], return_inverse=True)[1]
 
 
-def _useful_count(heights: np.ndarray) -> int:
-    """As many groups as are clearly apart, within what a person can read."""
-    phrases = len(heights) + 1
-    return min(int((heights > _CUT).sum()) + 1, _MOST_GROUPS, max(phrases // 2, min(phrases, 3)))
+def useful_count(phrases: int) -> int:
+    """Groups and their sizes grow alike, up to as many groups as a person will read."""
+    return min(round(_GROUPS_PER_ROOT * phrases**0.5), phrases, _MOST_GROUPS)
 
 
 def _random_start(x: np.ndarray, cut: np.ndarray, named: np.ndarray, seed: int) -> np.ndarray:

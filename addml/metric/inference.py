@@ -68,7 +68,7 @@ def embed_phrases(metric: Metric, arrays: Arrays) -> Output:
     """Each phrase's vector and context, pooled as the recipe says; and each mention's attention."""
     mentions = _run(metric, "__call__", arrays)
     if metric.config.pooling == "joined":
-        return Output(*_joined(metric, arrays), mentions.attention)
+        return Output._make([*_joined(metric, arrays), mentions.attention])
     vector, context = (mean_by(arrays.owner, values) for values in mentions[:2])
     return Output(unit(vector) if metric.config.residual else vector, context, mentions.attention)
 

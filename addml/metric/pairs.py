@@ -8,8 +8,8 @@ import numpy as np
 from addml.config import Config
 from addml.vectors import neighbour_graph, smooth
 
-_FRIENDS = 4
-_NEVER_NEGATIVE = 0.2  # the share of phrases nearest to each
+_FRIENDS = 3
+_NEVER_NEGATIVE = 0.06  # the share of phrases nearest to each
 _CORRECTIONS_SHARE = 0.5
 
 
@@ -19,14 +19,16 @@ class Odds:
 
     positive: np.ndarray
     negative: np.ndarray
+    said: np.ndarray | None = None  # whether a person said so
 
 
 class Pairs(NamedTuple):
-    """[steps, batch] two mentions, and 1 if they belong together or -1 if not."""
+    """[steps, batch] two mentions, 1 if they belong together or -1 if not, and a weight."""
 
     left: Any
     right: Any
     label: Any
+    weight: Any
 
 
 def mined_odds(vectors: np.ndarray, neighbours: int) -> Odds:
@@ -35,7 +37,7 @@ def mined_odds(vectors: np.ndarray, neighbours: int) -> Odds:
     near = neighbour_graph(x, min(_FRIENDS, len(x) // 8 + 1)) > 0
     nearish = neighbour_graph(x, int(_NEVER_NEGATIVE * len(x)) + 1) > 0
     same = np.eye(len(x), dtype=bool)
-    return Odds((near & near.T) | same, ~(nearish | nearish.T | same))
+    return Odds(near & near.T, ~(nearish | nearish.T | same))
 
 
 def paper_odds(similarity: np.ndarray, mentions: np.ndarray, eta: float) -> Odds:
@@ -59,7 +61,7 @@ def with_corrections(odds: Odds, named: np.ndarray) -> Odds:
         evenly = said / np.maximum(said.sum(axis=1, keepdims=True), 1)
         return (1 - share) * found / max(found.sum(), 1) + share * evenly / max(evenly.sum(), 1)
 
-    return Odds(blend(odds.positive, told & same), blend(odds.negative, told & ~same))
+    return Odds(blend(odds.positive, told & same), blend(odds.negative, told & ~same), told)
 
 
 def draw_pairs(odds: Odds, owner: np.ndarray, config: Config) -> Pairs | None:
@@ -79,4 +81,8 @@ def draw_pairs(odds: Odds, owner: np.ndarray, config: Config) -> Pairs | None:
     another = (left + 1 + random.integers(np.maximum(counts[a] - 1, 1))) % counts[a]
     right = np.where(a == b, another, random.integers(counts[b]))
     label = np.broadcast_to(np.where(np.arange(config.batch_size) < half, 1, -1), a.shape)
-    return Pairs(*(x.astype(np.int32) for x in (firsts[a] + left, firsts[b] + right, label)))
+    weight = np.where(
+        odds.said is not None and odds.said[a, b], config.correction_weight, np.ones(a.shape)
+    )
+    left, right = (firsts[a] + left).astype(np.int32), (firsts[b] + right).astype(np.int32)
+    return Pairs(left, right, label.astype(np.int32), weight.astype(np.float32))

@@ -55,7 +55,7 @@ def objective(
     which = jnp.stack([batch.left, batch.right], axis=1).ravel()
     vectors = jax.vmap(embed)(gather(arrays, which), jax.random.split(key, len(which)))
     losses = jax.vmap(pair_loss)(vectors[0::2], vectors[1::2], batch.label)
-    return losses.mean() + weight_penalty(params["mlp"], config.regularisation)
+    return jnp.mean(batch.weight * losses) + weight_penalty(params["mlp"], config.regularisation)
 
 
 def train_step(

@@ -40,7 +40,7 @@ def mention_columns(analysis: Analysis) -> list[str]:
 
 
 def mention_rows(analysis: Analysis) -> Iterator[list[Any]]:
-    """In the input's order. An ignored phrase keeps its rows, with no group, if the input had them."""
+    """In the input's order. An ignored phrase keeps any rows that the input had, ungrouped."""
     mentions, names = analysis.mentions, [*analysis.groups, ""]
     ids, others = mentions.rows.ids, list(mentions.rows.columns.values())
     parts = mentions.spans, mentions.row, analysis.labels[mentions.phrase], analysis.sentiments
@@ -59,7 +59,7 @@ def mention_rows(analysis: Analysis) -> Iterator[list[Any]]:
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """CSV that Excel opens as it is: the byte-order mark keeps accents, an apostrophe keeps text."""
+    """CSV for Excel: the byte-order mark keeps accents, an apostrophe keeps text."""
 
     def guarded(row: Sequence[Any]) -> list[Any]:
         return ["'" + c if type(c) is str and c.startswith(_FORMULA) else c for c in row]

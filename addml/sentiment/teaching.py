@@ -28,10 +28,10 @@ _GOOD = """great excellent good perfect wonderful amazing comfortable friendly h
 beautiful lovely clean easy fast sturdy affordable clear pleasant impressive""".split()
 _BAD = """terrible awful bad poor horrible disappointing uncomfortable rude useless unreliable
 ugly nasty dirty difficult slow flimsy overpriced broken annoying mediocre""".split()
-_PRAISE = [*_GOOD, *(f"it was {w}" for w in _GOOD), *(f"not {w} at all" for w in _BAD[:6]),
-           "i love it", "no problems", "works well", "highly recommended", "worth the money"]  # fmt: skip
-_BLAME = [*_BAD, *(f"it was {w}" for w in _BAD), *(f"not very {w}" for w in _GOOD[2:14]),
-          "i hate it", "had problems", "stopped working", "not recommended", "waste of money"]  # fmt: skip
+_PRAISE = [*_GOOD, *(f"it was {w}" for w in _GOOD), *(f"not {w} at all" for w in _BAD[:6])]
+_PRAISE += ["i love it", "no problems", "works well", "highly recommended", "worth the money"]
+_BLAME = [*_BAD, *(f"it was {w}" for w in _BAD), *(f"not very {w}" for w in _GOOD[2:14])]
+_BLAME += ["i hate it", "had problems", "stopped working", "not recommended", "waste of money"]
 
 
 def teach(mentions: Mentions, encoder: Encoder | None, seed: int) -> Sentiment:

@@ -1,0 +1,50 @@
+"""Labelled sets: a folder with `mentions.tsv`, `groups.tsv` and perhaps `tree.tsv`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+import hierarchy
+from addml.corpus.columns import Reading
+from addml.corpus.formats import open_table
+from addml.corpus.mentions import Mentions
+from addml.corpus.read import open_sources, read_mentions
+from addml.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledSet:
+    """Mentions, and the gold group of most of their phrases."""
+
+    name: str
+    mentions: Mentions
+    gold: np.ndarray  # [phrases] a group's number, or -1 where the labels disagreed
+
+
+def read_pairs(path: Path, *names: str) -> list[tuple[str, str]]:
+    """Two named columns of a table."""
+    table = open_table(path, names)
+    first, second = (table.find(name) for name in names)
+    if first is None or second is None:
+        raise InputError(f"{path} needs the columns {' and '.join(names)}.")
+    return [(cells[first], cells[second]) for _, cells in table.rows()]
+
+
+def gold_groups(folder: Path) -> dict[str, str]:
+    """Each labelled phrase's group."""
+    return dict(read_pairs(folder / "groups.tsv", "phrase", "group"))
+
+
+def gold_tree(folder: Path) -> hierarchy.Tree:
+    """The gold taxonomy, with the labelled phrases as its leaves."""
+    rows = read_pairs(folder / "tree.tsv", "group", "parent")
+    return hierarchy.from_table(rows, gold_groups(folder))
+
+
+def load_set(folder: Path) -> LabelledSet:
+    mentions = read_mentions(open_sources(folder / "mentions.tsv", Reading()))
+    groups = gold_groups(folder)
+    number = {name: i for i, name in enumerate(sorted(set(groups.values())))}
+    gold = [next((number[groups[f]] for f in forms if f in groups), -1) for forms in mentions.forms]
+    return LabelledSet(folder.name, mentions, np.array(gold))

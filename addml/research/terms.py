@@ -1,0 +1,63 @@
+"""Vectors for the leaves of a gold taxonomy, as input to the hierarchy paper's experiment."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from addml.config import Config
+from addml.corpus.columns import Reading
+from addml.corpus.mentions import Mentions
+from addml.corpus.read import open_sources, read_mentions, read_sentences
+from addml.corpus.spelling import fold
+from addml.embed.words import WordVectors, split_words, word_vectors
+from addml.errors import InputError, some
+from addml.metric.inference import embed_phrases
+from addml.metric.learning import learn
+from addml.research.protocol import features_of, load_encoder
+from addml.research.sets import LabelledSet
+from addml.vectors import unit
+
+
+def term_mentions(folder: Path, terms: list[str]) -> tuple[Mentions, list[str]]:
+    """Mentions of a set's terms, and its domain's sentences.
+
+    A set with no mentions of its own borrows the sentences of the neighbour that has most terms.
+    """
+    if (own := folder / "mentions.tsv").exists():
+        reviews = folder / "reviews.csv"
+        corpus = read_sentences(reviews if reviews.exists() else own)
+        return read_mentions(open_sources(own, Reading())), corpus
+
+    def terms_held(path: Path) -> int:
+        words = set(map(fold, path.read_text("utf-8").split()))
+        return sum(fold(term) in words for term in terms)
+
+    if not (neighbours := sorted(folder.parent.glob("*/mentions.tsv"))):
+        raise InputError(f"{folder} has no mentions.tsv, and no set beside it has one.")
+    corpus = read_sentences(max(neighbours, key=terms_held))
+    return read_mentions(open_sources(corpus, Reading()), listed=terms), corpus
+
+
+def paper_vectors(config: Config, corpus: list[str], terms: list[str]) -> np.ndarray:
+    """General vectors, from the config's source, beside GloVe trained on the domain's reviews."""
+    encoder = load_encoder(config.encoder) if config.needs_encoder else None
+    general = word_vectors(config, corpus, terms, encoder)
+    domain = word_vectors(replace(config, word_vectors="corpus"), corpus, terms)
+    return np.hstack([_mean_words(vectors, terms) for vectors in (general, domain)])
+
+
+def _mean_words(vectors: WordVectors, terms: list[str]) -> np.ndarray:
+    rows = ([vectors.rows[w] for w, _, _ in split_words(t) if w in vectors.rows] for t in terms)
+    x = unit(np.array([vectors.table[found].sum(axis=0) for found in rows]))
+    return unit(x - x.mean(axis=0))
+
+
+def learned_vectors(config: Config, mentions: Mentions, terms: list[str]) -> np.ndarray:
+    """The terms in the space that a recipe learns on their mentions."""
+    features = features_of(LabelledSet("", mentions, np.full(len(mentions.phrases), -1)), config)
+    position = {fold(phrase): i for i, phrase in enumerate(mentions.phrases)}
+    if missing := [term for term in terms if fold(term) not in position]:
+        raise InputError(f"No sentence mentions {some(missing)}. Remove them from groups.tsv.")
+    vectors = embed_phrases(learn(config, features), features.arrays).vector
+    return vectors[[position[fold(term)] for term in terms]]

@@ -1,0 +1,1 @@
+"""One file for each variant. It defines `VARIANT`: a `Config`, or a baseline function."""

@@ -1,0 +1,150 @@
+"""addml beside its peers, alternating in one run: median seconds, ratios and peak memory.
+
+python -m launch.benchmark --data data/sets --reviews data/sets/headphones/reviews.csv
+"""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from absl import flags
+
+from addml import RECIPES, InputError
+from addml.corpus.read import read_sentences
+from launch import harness
+from launch.harness import FLAGS
+from launch.timing import generate
+from launch.timing.measure import Job, alternate
+
+Comparisons = Iterator[tuple[str, dict[str, Job]]]
+
+flags.DEFINE_list("parts", [], "Of whole, rerun, encode, train, search, scale and phrases.")
+flags.DEFINE_list("reviews", [], "Review files; by default those of the first set.")
+flags.DEFINE_string("peers", "", "A Python that has the peers; else they install in the workdir.")
+flags.DEFINE_integer("repeats", 3, "Runs of each job. Scale and phrases run once.")
+
+_PEERS = ["bertopic", "sentence-transformers", "onnxruntime", "torch"]
+
+
+def _ours(job: str, argument: object) -> Job:
+    return Job([sys.executable, "-m", "launch.timing.ours", job, argument], reports_seconds=True)
+
+
+def _peer(job: str, file: Path) -> Job:
+    home = harness.workdir() / "peers"
+    python = FLAGS.peers or home / ("Scripts" if os.name == "nt" else "bin") / "python"
+    if not FLAGS.peers and not (home / "installed").exists():
+        subprocess.run([sys.executable, "-m", "venv", home], check=True)
+        subprocess.run([python, "-m", "pip", "install", "-q", *_PEERS], check=True)
+        (home / "installed").touch()
+    script = Path(__file__).parent / "timing" / "peers.py"
+    return Job([python, script, job, file], reports_seconds=job != "bertopic")
+
+
+def _group(file: Path, *more: object) -> Job:
+    return Job(
+        [sys.executable, "-m", "addml", "group", file, "--out", harness.workdir() / "run", *more]
+    )
+
+
+def _review_files() -> list[Path]:
+    return [Path(f) for f in FLAGS.reviews] or [
+        harness.set_folders(["headphones"])[0] / "reviews.csv"
+    ]
+
+
+def _sentences(file: Path, most: int | None = None) -> Path:
+    path = harness.workdir() / "sentences.json"
+    path.write_text(json.dumps(read_sentences(file)[:most]), "utf-8")
+    return path
+
+
+def whole() -> Comparisons:
+    for file in _review_files():
+        yield (
+            f"whole: {file.name}",
+            {"addml": _group(file), "BERTopic": _peer("bertopic", _sentences(file))},
+        )
+
+
+def rerun() -> Comparisons:
+    """The edits put the two commonest phrases in one group, so the metric is trained again."""
+    from addml.corpus.columns import Reading
+    from addml.corpus.read import open_sources, read_mentions
+
+    for file in _review_files():
+        first, second = read_mentions(open_sources(file, Reading())).phrases[:2]
+        edits = harness.workdir() / "edits.json"
+        edits.write_text(
+            json.dumps([{"phrase": p, "group": "both"} for p in (first, second)]), "utf-8"
+        )
+        again = replace(_group(file, "--edits", edits), keeps_cache=True)
+        yield f"rerun: {file.name}", {"first run": _group(file), "with edits": again}
+
+
+def encode() -> Comparisons:
+    file = _sentences(_review_files()[0], 100 if FLAGS.quick else 3000)
+    jobs = {"addml": _ours("encode", file), "matrix products": _ours("products", file)}
+    if not FLAGS.quick:
+        jobs |= {
+            "sentence-transformers": _peer("transformers", file),
+            "ONNX Runtime": _peer("onnx", file),
+        }
+    yield "encode", jobs
+
+
+def train() -> Comparisons:
+    from addml.metric.pairs import Odds, draw_pairs
+    from addml.research.protocol import features_of
+    from addml.research.sets import load_set
+
+    config = replace(RECIPES["paper"], steps=1000)
+    arrays = features_of(load_set(harness.set_folders(["headphones"])[0]), config).arrays
+    same = np.eye(len(arrays.phrase))
+    pairs = draw_pairs(Odds(same, 1 - same), arrays.owner, config)
+    assert pairs is not None
+    np.savez(file := harness.workdir() / "pairs.npz", **arrays._asdict(), **pairs._asdict())
+    yield (
+        f"train: {pairs.label.size:,} pairs",
+        {"addml": _ours("train", file), "PyTorch": _peer("pytorch", file)},
+    )
+
+
+def search() -> Comparisons:
+    size = 200 if FLAGS.quick else 2000
+    jobs = {f"search, {n:,}": _ours("search", n) for n in (size, 2 * size, 4 * size)}
+    yield "tree search", {f"SciPy linkage, {size:,}": _ours("linkage", size), **jobs}
+
+
+def scale() -> Comparisons:
+    sizes = (100, 1000) if FLAGS.quick else (10_000, 100_000, 1_000_000)
+    yield "scale", {f"{n:,} reviews": _group(generate.reviews(harness.workdir(), n)) for n in sizes}
+
+
+def phrases() -> Comparisons:
+    size = 500 if FLAGS.quick else 50_000
+    yield "phrases", {f"{size:,} phrases": _group(generate.mentions(harness.workdir(), size))}
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (whole, rerun, encode, train, search, scale, phrases)}
+    rows: list[harness.Row] = []
+    if set(FLAGS.parts) - set(parts):
+        raise InputError(f"Give --parts some of {', '.join(parts)}.")
+    for name in FLAGS.parts or (["encode", "search"] if FLAGS.quick else parts):
+        repeats = 1 if FLAGS.quick or name in ("scale", "phrases") else FLAGS.repeats
+        for work, jobs in parts[name]():
+            rows += [
+                {"work": work} | row
+                for row in alternate(jobs, repeats, harness.workdir() / "cache")
+            ]
+    harness.publish(rows)
+
+
+if __name__ == "__main__":
+    harness.run(main)

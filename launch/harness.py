@@ -1,0 +1,156 @@
+"""What every script shares: flags, cells that survive a restart, and result tables."""
+
+import contextlib
+import dataclasses
+import hashlib
+import inspect
+import json
+import logging
+import runpy
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+from absl import app, flags
+
+from addml.config import RECIPES, Config, parse_settings, resolve
+from addml.errors import InputError, printable
+from addml.output.tables import write_csv
+from addml.progress import log
+
+Row = dict[str, Any]
+
+PAPER_SETS = ("crd-dc", "crd-dvd", "crd-mp3", "crd-phone", "headphones", "hotels")
+_FIELDS = [field.name for field in dataclasses.fields(Config)]
+_QUICK = {"steps": 10, "mentions_per_phrase": 4}
+
+flags.DEFINE_string("data", "data/sets", "A folder of sets, as launch.prepare builds it.")
+flags.DEFINE_list("sets", [], "The sets to use, in place of the script's own.")
+flags.DEFINE_string("workdir", "", "Where results go; work/SCRIPT by default.")
+flags.DEFINE_bool("quick", False, "A rough run on one set, in under a minute.")
+for _name in _FIELDS:
+    flags.DEFINE_string(_name, None, f"Config.{_name}, for every method.")
+FLAGS = flags.FLAGS
+
+
+def run(main: Callable[[], None]) -> NoReturn:
+    """Parse the flags and run a script. Bad input gives a message and exit status 2."""
+
+    def guarded(arguments: list[str]) -> int:
+        log.propagate = False
+        log.addHandler(logging.StreamHandler())
+        log.setLevel(logging.INFO)
+        logging.getLogger().setLevel(logging.WARNING)
+        logging.getLogger("absl").setLevel(logging.WARNING)
+        try:
+            if arguments[1:]:
+                raise InputError(f"Unexpected {arguments[1:]}. See --helpfull.")
+            main()
+        except InputError as error:
+            print(printable(f"error: {error}"), file=sys.stderr)
+            return 2
+        return 0
+
+    app.run(guarded)
+    raise SystemExit
+
+
+def workdir() -> Path:
+    folder = Path(FLAGS.workdir or Path("work", Path(sys.argv[0]).stem))
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def set_folders(usual: Sequence[str]) -> list[Path]:
+    """The folders of --sets, or of the script's usual ones."""
+    folders = [Path(FLAGS.data, name) for name in FLAGS.sets or usual[: 1 if FLAGS.quick else None]]
+    if missing := [str(folder) for folder in folders if not (folder / "groups.tsv").is_file()]:
+        raise InputError(
+            f"There is no groups.tsv in {', '.join(missing)}. Give --data and --sets, or build "
+            "the sets with `python -m launch.prepare`."
+        )
+    return folders
+
+
+def _settings() -> dict[str, Any]:
+    return parse_settings([f"{n}={FLAGS[n].value}" for n in _FIELDS if FLAGS[n].value is not None])
+
+
+def adjust(config: Config) -> Config:
+    """A config with --quick and the field flags applied."""
+    quick = {k: min(v, getattr(config, k)) for k, v in _QUICK.items()} if FLAGS.quick else {}
+    return resolve(config, **quick | _settings())
+
+
+def variant(name: str) -> Any:
+    """A recipe by name, or the `VARIANT` of a Python file."""
+    if name in RECIPES:
+        return RECIPES[name]
+    if not Path(name).is_file() or "VARIANT" not in (defined := runpy.run_path(name)):
+        raise InputError(
+            f"{name} is neither one of {list(RECIPES)} nor a file that defines VARIANT."
+        )
+    return defined["VARIANT"]
+
+
+def identity(thing: Any) -> Any:
+    """What tells a method from another, or from itself after a change."""
+    if isinstance(thing, Config):
+        return {name: identity(getattr(thing, name)) for name in _FIELDS}
+    if not callable(thing):
+        return thing
+    code = getattr(thing, "__code__", None) or inspect.unwrap(thing.__call__).__code__
+    return [thing.__qualname__, hashlib.sha256(Path(code.co_filename).read_bytes()).hexdigest()]
+
+
+def cell(folder: Path, label: str, key: Any, compute: Callable[[], Any]) -> Any:
+    """The result for one set and one method: computed once, and kept in the workdir."""
+    data = [hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted(folder.glob("*.tsv"))]
+    whole = json.dumps([folder.name, data, label, key, FLAGS.quick, _settings()])
+    path = workdir() / "cells" / f"{hashlib.sha256(whole.encode()).hexdigest()[:20]}.json"
+    with contextlib.suppress(OSError, ValueError):  # a cell cut short is not valid JSON
+        return json.loads(path.read_text("utf-8"))
+    log.info("%s: %s", folder.name, label)
+    result = compute()
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps(result), "utf-8")
+    return result
+
+
+def markdown(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    """A table; floats get three decimals."""
+    lines = [header, ["---"] * len(header), *rows]
+    cells = ([f"{c:.3f}" if isinstance(c, float) else str(c) for c in line] for line in lines)
+    return "".join(f"| {' | '.join(line)} |\n" for line in cells)
+
+
+def means(rows: Iterable[Row], value: str, *keys: str) -> Mapping[Any, float]:
+    """The mean of a column for each combination of others, in order of appearance."""
+    found = defaultdict(list)
+    for row in rows:
+        found[tuple(row[key] for key in keys)].append(row[value])
+    return {key: float(np.mean(values)) for key, values in found.items()}
+
+
+def publish(rows: Sequence[Row], text: str = "") -> None:
+    """Write the rows to `results.csv`; print `results.md`: the text, or else their table."""
+    text = text or markdown(list(rows[0]), (list(row.values()) for row in rows))
+    columns = list(dict.fromkeys(name for row in rows for name in row))
+    write_csv(
+        workdir() / "results.csv", columns, ([row.get(c, "") for c in columns] for row in rows)
+    )
+    (workdir() / "results.md").write_text(text, "utf-8")
+    print(text)
+
+
+def figure(columns: int, size: tuple[float, float], rows: int = 1) -> tuple[Any, Any]:
+    """A Matplotlib figure that needs no screen, and its [rows, columns] axes."""
+    try:
+        from matplotlib.figure import Figure
+    except ImportError as error:
+        raise InputError('Plots need Matplotlib: pip install ".[research]"') from error
+    canvas = Figure(figsize=size, layout="constrained", dpi=110)
+    return canvas, canvas.subplots(rows, columns, squeeze=False)

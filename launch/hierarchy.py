@@ -1,0 +1,79 @@
+"""Table 2 and the dendrograms of the hierarchy paper, and the cost over the thresholds.
+
+python -m launch.hierarchy --data data/sets
+"""
+
+import functools
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import hierarchy
+from addml.config import RECIPES
+from addml.research import terms
+from addml.research.sets import gold_groups, gold_tree
+from launch import harness
+from launch.harness import FLAGS
+
+SETS = ("restaurant-terms", "headphones", "hotels")
+COSTS = {"paper": hierarchy.paper_cost, "fit": hierarchy.fit_cost}
+INPUTS = {"general+domain": RECIPES["paper"], "learned": RECIPES["default"]}
+
+
+def vectors_of(folder: Path, kind: str) -> Any:
+    names, config = list(gold_groups(folder)), harness.adjust(INPUTS[kind])
+    mentions, corpus = terms.term_mentions(folder, names)
+    if kind == "learned":
+        return terms.learned_vectors(config, mentions, names).tolist()
+    return terms.paper_vectors(config, corpus[: 200 if FLAGS.quick else None], names).tolist()
+
+
+def dendrogram(axis: Any, tree: hierarchy.Tree, title: str) -> None:
+    """Leaves down the side, and each node at its height."""
+    order = tree.leaves()
+    y = np.zeros(len(tree.parents))
+    y[order] = np.arange(len(order))
+    for node in range(tree.n_leaves, len(y)):
+        children = tree.children[node]
+        y[node] = y[children].mean()
+        axis.vlines(tree.heights[node], y[children].min(), y[children].max(), linewidth=0.8)
+        axis.hlines(y[children], tree.heights[children], tree.heights[node], linewidth=0.8)
+    axis.set_yticks(range(len(order)), [tree.names[leaf] for leaf in order], fontsize=7)
+    axis.set(title=title, xlabel="height", ylim=(len(order), -1), xlim=(0, None))
+
+
+def draw(results: dict[str, hierarchy.Result], stem: Path) -> None:
+    chosen = results["fit"]
+    canvas, axes = harness.figure(2, (9, 1 + 0.11 * chosen.tree.n_leaves))
+    dendrogram(axes[0, 0], chosen.binary, "binary")
+    dendrogram(axes[0, 1], chosen.tree, "multi-way")
+    canvas.savefig(f"{stem}-trees.png")
+    canvas, axes = harness.figure(len(results), (9, 3.4))
+    for axis, (name, result) in zip(axes[0], results.items(), strict=True):
+        canvas.colorbar(axis.pcolormesh(result.betas, result.alphas, result.costs))
+        axis.plot(result.beta, result.alpha, "r*", markersize=12)
+        axis.set(title=f"{name} cost", xlabel="β", ylabel="α")
+    canvas.savefig(f"{stem}-costs.png")
+
+
+def main() -> None:
+    rows = []
+    for folder in harness.set_folders(SETS):
+        gold, names = gold_tree(folder), list(gold_groups(folder))
+        for kind, config in INPUTS.items():
+            compute = functools.partial(vectors_of, folder, kind)
+            vectors = harness.cell(folder, kind, harness.identity(config), compute)
+            results = {name: hierarchy.build(vectors, names, cost=c) for name, c in COSTS.items()}
+            row: harness.Row = {"set": folder.name, "vectors": kind}
+            row["binary"] = hierarchy.spearman(results["fit"].binary, gold)
+            for name, result in results.items():
+                row[f"{name} cost"] = hierarchy.spearman(result.tree, gold)
+                row[f"{name}: inner nodes"] = len(result.tree.parents) - len(names)
+            rows.append(row)
+            draw(results, harness.workdir() / f"{folder.name}-{kind}")
+    harness.publish(rows)
+
+
+if __name__ == "__main__":
+    harness.run(main)

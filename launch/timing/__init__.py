@@ -1,0 +1,1 @@
+"""The jobs that `launch.benchmark` times, each in a process of its own."""

@@ -1,0 +1,91 @@
+"""Our side of each comparison: `python -m launch.timing.ours JOB FILE` prints its seconds."""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from addml import RECIPES
+
+
+def _seconds(work: Callable[[], Any]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def encode(file: Path) -> float:
+    """Tokenising, packing, encoding and pooling, after a warm-up as the peers have."""
+    from addml.embed.encoder import Encoder
+    from addml.embed.hub import locate
+
+    sentences, encoder = json.loads(file.read_bytes()), Encoder(locate(RECIPES["default"].encoder))
+    encoder.embed([*sentences[:8], max(sentences, key=len)])
+    return _seconds(lambda: encoder.embed(sentences))
+
+
+def products(file: Path) -> float:
+    """The encoder's six dense products in each layer for as many tokens, and nothing else."""
+    from tokenizers import Tokenizer
+
+    from addml.embed.hub import locate
+
+    source = locate(RECIPES["default"].encoder)
+    tokenizer = Tokenizer.from_file(str(source.folder / "tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(source.max_tokens)
+    tokens = sum(map(len, tokenizer.encode_batch(json.loads(file.read_bytes()))))
+    narrow, wide, rows = source.width, 4 * source.width, 1024
+    shapes = [(narrow, narrow)] * 4 + [(narrow, wide), (wide, narrow)]
+    sets = [[np.ones(s, np.float32) for s in ((rows, a), (a, b), (rows, b))] for a, b in shapes]
+
+    def multiply() -> None:
+        for x, weights, out in sets * (batches * source.layers):
+            np.matmul(x, weights, out=out)
+
+    batches = max(tokens // rows, 1)
+    return _seconds(multiply) * tokens / (batches * rows)
+
+
+def train(file: Path) -> float:
+    """The paper's network on the arrays and pairs in a file, once it is compiled."""
+    from addml.embed.features import Arrays
+    from addml.metric import training
+    from addml.metric.inference import initial_metric
+    from addml.metric.pairs import Pairs
+
+    stored = np.load(file)
+    arrays, pairs = (kind._make(stored[name] for name in kind._fields) for kind in (Arrays, Pairs))
+    config = replace(RECIPES["paper"], steps=len(stored["label"]))
+    state = training.initial_state(config, initial_metric(config, arrays).params)
+    next(training.train(config, arrays, {}, state, pairs))
+    return _seconds(lambda: list(training.train(config, arrays, {}, state, pairs)))
+
+
+def _points(count: Path) -> np.ndarray:
+    return np.random.default_rng(0).normal(size=(int(count.name), 50))
+
+
+def search(count: Path) -> float:
+    """400 threshold pairs over this many vectors of 50 dimensions."""
+    import hierarchy
+
+    points = _points(count)
+    return _seconds(lambda: hierarchy.build(points))
+
+
+def linkage(count: Path) -> float:
+    from scipy.cluster import hierarchy
+
+    points = _points(count)
+    return _seconds(lambda: hierarchy.linkage(points, "average"))
+
+
+if __name__ == "__main__":
+    jobs = {job.__name__: job for job in (encode, products, train, search, linkage)}
+    print(jobs[sys.argv[1]](Path(sys.argv[2])))
