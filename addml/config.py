@@ -52,7 +52,7 @@ class Config:
     """The four views that are concatenated. A weight of 0 leaves one out."""
     standardise: bool = True
     """Whether each view is normalised, centred and scaled before it is weighted."""
-    hidden: tuple[int, ...] = (128,)
+    hidden: tuple[int, ...] = (256,)
     """Widths of the tanh layers. With none, the metric is linear (Eq. 3)."""
     residual: bool = True
     """Whether the MLP adds to its input, starting as the identity, and its output is normalised."""
@@ -65,18 +65,18 @@ class Config:
     """"mined" from the phrases' neighbours, or the paper's "wordnet"."""
     eta: float = 0.3
     """η: phrases whose Jiang-Conrath similarity is below it are negatives."""
-    correction_weight: float = 10.0
+    correction_weight: float = 30.0
     """How many found pairs one pair from a person's edits is worth."""
     loss: str | Callable[..., Any] = "logistic"
     """Eq. 14, or your own function of (squared distance, label, config)."""
-    threshold: float = 3.0
+    threshold: float = 12.0
     """t of Eq. 13."""
-    beta: float = 2.0
+    beta: float = 1.0
     """β of Eq. 14."""
     regularisation: float = 0.0
     """λ of Eq. 14."""
-    optimizer: str = "adam"
-    learning_rate: float = 3e-4
+    optimizer: str = "sgd"
+    learning_rate: float = 0.005
     steps: int = 100
     batch_size: int = 64
     """Pairs in a step, half of them positive."""
@@ -137,7 +137,9 @@ RECIPES = {
         dropout=0.5,
         pairs="wordnet",
         regularisation=0.002,
-        optimizer="sgd",
+        threshold=3.0,
+        beta=2.0,
+        correction_weight=1.0,
         learning_rate=0.03,
         steps=1000,
         pooling="joined",

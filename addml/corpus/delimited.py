@@ -2,7 +2,7 @@
 
 import csv
 import functools
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import islice
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from addml.corpus import files, limits
-from addml.corpus.table import SAMPLE_ROWS, Row, Table, from_grid, names_known
+from addml.corpus.table import SAMPLE_ROWS, Row, Table, from_grid, is_data, names_known
 from addml.errors import InputError
 
 _SEPARATORS = ",\t;|"
@@ -67,29 +67,35 @@ class _QuotingError(InputError):
     pass
 
 
+def _is_one_column(top: list[list[str]], separator: str, known: Collection[str]) -> bool:
+    """Whether a file is a review a line, so that its commas are part of the text."""
+    if not top or any(len(cells) > 1 and names_known(cells, known) for cells in top[:30]):
+        return False
+    ragged = max(Counter(map(len, top[1:])).values(), default=0) < 0.9 * len(top[1:])
+    if len(top[0]) == 1:
+        return ragged or bool(names_known(top[0], known))
+    return ragged and is_data([separator.join(top[0])], known)
+
+
 def read_delimited(path: Path, encoding: str, known: Collection[str]) -> Table:
     """A table whose separator, quoting and header row are found from its content."""
     separator = _separator(path, encoding, known)
     grid = functools.partial(_rows, path, encoding, delimiter=separator)
     try:
-        widest = max((len(cells) for _, cells in grid()), default=0)
+        deque(grid(), maxlen=0)
     except _QuotingError:
         # Some exports never quote, so a review may start with a quotation mark of its own.
         grid = functools.partial(grid, quoting=csv.QUOTE_NONE)
-        widths = {len(cells) for _, cells in grid() if cells}
-        if len(widths) > 1:
+        if len({len(cells) for _, cells in grid() if cells}) > 1:
             raise
-        widest = widths.pop()
 
     def one_column() -> Iterator[Row]:
         return ((number, [separator.join(cells)]) for number, cells in grid())
 
     top = [cells for _, cells in islice(grid(), SAMPLE_ROWS) if cells]
-    ragged = Counter(map(len, top[1:]))[widest] < 0.9 * len(top[1:])
-    headed = any(len(cells) > 1 and names_known(cells, known) for cells in top[1:30])
-    if top and len(top[0]) == 1 and (ragged or names_known(top[0], known)) and not headed:
-        return from_grid(str(path), one_column, known)  # its commas are part of the text
-    table = from_grid(str(path), grid, known)
+    table = from_grid(
+        str(path), one_column if _is_one_column(top, separator, known) else grid, known
+    )
     if encoding.startswith("utf"):
         return table
     note = f"{path} was read as {encoding}. If accents look wrong, give --encoding."

@@ -110,20 +110,20 @@ def from_grid(name: str, grid: Callable[[], Iterable[Row]], known: Collection[st
     filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in top]
     usual = statistics.median_high(filled)
     wide = [i for i, count in enumerate(filled[:_TITLE_ROWS]) if count >= min(usual, 2)] or [0]
-    named = [i for i in wide if names_known(top[i][1], known) and not _is_data(top[i][1], known)]
+    named = [i for i in wide if names_known(top[i][1], known) and not is_data(top[i][1], known)]
     at = next((i for i in [*named, *wide] if filled[i] >= usual), (named or wide)[0])
     if named and at not in named:
         at = named[0]
     number, cells = top[at]
     notes = [f"{name}: {at} title row(s) above row {number} were passed over."] if at else []
-    if _is_data(cells, known):
+    if is_data(cells, known):
         notes = [f"{name} has no header, so its columns are called by number."]
         number, cells = 0, [""] * max(len(cells) for _, cells in top)
     header = distinct_names(cells)
     return Table(name, header, lambda: (row for row in grid() if row[0] > number), tuple(notes))
 
 
-def _is_data(cells: list[str], known: Collection[str]) -> bool:
+def is_data(cells: list[str], known: Collection[str]) -> bool:
     """A header holds names or a survey's questions, not statements."""
     statements = [c for c in map(str.strip, cells) if len(c.split()) > 3 and c[-1] not in "?:)"]
     long_or_stopped = any(len(cell.split()) > 7 or cell[-1] in ".!" for cell in statements)

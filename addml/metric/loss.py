@@ -26,7 +26,8 @@ def logistic_loss(distance: jax.Array, label: jax.Array, config: Config) -> jax.
         label: [...] 1 for a pair that belongs together, -1 for one that does not.
         config: gives t and β.
 
-    >>> round(float(logistic_loss(jnp.array(2.0), jnp.array(1), Config(threshold=3, beta=2))), 3)
+    >>> config = Config(threshold=3, beta=2)
+    >>> round(float(logistic_loss(jnp.array(2.0), jnp.array(1), config)), 3)
     0.173
     """
     omega = violation(distance, label, config.threshold)

@@ -1,0 +1,123 @@
+import csv
+import json
+import os
+import re
+import string
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
+DEMO = ROOT / "addml" / "synthetic-reviews.csv"
+FIXTURES = ROOT / "tests" / "fixtures"
+
+
+def write_tiny_encoder(folder, seed=0, width=16):
+    from safetensors.numpy import save_file
+    from tokenizers import BertWordPieceTokenizer
+
+    letters = string.ascii_lowercase + string.digits
+    words = sorted(set(re.findall(r"[a-z]{2,}", DEMO.read_text("utf-8").lower())))
+    vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *letters, *string.punctuation, *words]
+    vocabulary += [f"##{letter}" for letter in letters]
+    folder.mkdir(exist_ok=True)
+    tokenizer = BertWordPieceTokenizer({token: i for i, token in enumerate(vocabulary)})
+    tokenizer.save(str(folder / "tokenizer.json"))
+    random, weights = np.random.default_rng(seed), {}
+    for name, rows in (("word", len(vocabulary)), ("position", 128), ("token_type", 2)):
+        scale = 1 if name == "word" else 0.1
+        weights[f"embeddings.{name}_embeddings.weight"] = random.normal(0, scale, (rows, width))
+    shapes = {f"attention.self.{name}": (width, width) for name in ("query", "key", "value")}
+    shapes |= {"attention.output.dense": (width, width), "intermediate.dense": (2 * width, width)}
+    for name, shape in (shapes | {"output.dense": (width, 2 * width)}).items():
+        weights[f"encoder.layer.0.{name}.weight"] = random.normal(0, 0.2, shape)
+        weights[f"encoder.layer.0.{name}.bias"] = random.normal(0, 0.1, shape[0])
+    for name in ("embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"):
+        weights[f"{name}.LayerNorm.weight"] = np.ones(width)
+        weights[f"{name}.LayerNorm.bias"] = np.zeros(width)
+    save_file({k: v.astype(np.float32) for k, v in weights.items()}, folder / "model.safetensors")
+    config = {"model_type": "bert", "hidden_size": width, "num_attention_heads": 2}
+    config |= {"num_hidden_layers": 1, "max_position_embeddings": 128}
+    (folder / "config.json").write_text(json.dumps(config), "utf-8")
+    return folder
+
+
+def write_csv(path, rows, **dialect):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, **dialect).writerows(rows)
+    return path
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def snapshot(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def read(data, listed=None, **reading):
+    from addml.corpus.columns import Reading
+    from addml.corpus.read import open_sources, read_mentions
+
+    return read_mentions(open_sources(data, Reading(**reading)), reading.get("by"), listed)
+
+
+def found(mentions):
+    return [text[start:end] for text, start, end in mentions.spans]
+
+
+def python(*arguments, check=True, cwd=ROOT, **environment):
+    done = subprocess.run(
+        [sys.executable, *map(str, arguments)],
+        cwd=cwd,
+        env=os.environ | environment,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=280,
+    )
+    assert not check or done.returncode == 0, done.stderr[-3000:]
+    return done
+
+
+def random_arrays(phrases=6, each=3, tokens=5, width=4, seed=0):
+    from addml.embed.features import Arrays
+
+    random, count = np.random.default_rng(seed), phrases * each
+    context = random.integers(30, size=(count, tokens), dtype=np.int32)
+    context[::2, -1] = -1
+    return Arrays(
+        table=random.normal(size=(30, width)).astype(np.float32),
+        context=context,
+        in_span=np.broadcast_to(np.arange(tokens) == 1, context.shape).copy(),
+        owner=np.repeat(np.arange(phrases, dtype=np.int32), each),
+        phrase=random.integers(30, size=(phrases, 2), dtype=np.int32),
+        spelling=random.normal(size=(phrases, 3)).astype(np.float32),
+    )
+
+
+def random_pairs(config, arrays):
+    from addml.metric.pairs import Odds, draw_pairs
+
+    same = np.eye(len(arrays.phrase))
+    return draw_pairs(Odds(same, 1 - same), arrays.owner, config)
+
+
+def check_tree(root, phrases):
+    """Every phrase once; every node named, and with two children or phrases of its own."""
+    seen, names, stack, deepest = [], [], [(root, 0)], 0
+    while stack:
+        node, depth = stack.pop()
+        assert node["name"] and (node.get("phrases") or len(node["children"]) >= 2)
+        seen += node.get("phrases", [])
+        names.append(node["name"])
+        stack += [(child, depth + 1) for child in node.get("children", [])]
+        deepest = max(deepest, depth)
+    assert sorted(seen) == sorted(phrases) and len(set(names)) == len(names)
+    return deepest

@@ -1,0 +1,131 @@
+import functools
+import json
+from dataclasses import replace
+
+import jax
+import numpy as np
+import pytest
+
+from addml import RECIPES, InputError
+from addml.metric.inference import initial_metric
+from addml.research import bags, baselines, dflda, lem, protocol, scores, sources
+from addml.research.checkpoints import train_in
+from addml.research.sets import gold_groups, load_set
+from addml.vectors import unit
+from tests.helpers import python, random_arrays, random_pairs
+
+
+def test_purity_and_entropy_by_hand():
+    gold, found = np.array([0, 0, 1, 1, 1, 2]), np.array([0, 0, 0, 0, 1, 2])
+    assert scores.purity(gold, found) == pytest.approx(4 / 6)
+    assert scores.entropy(gold, found) == pytest.approx(4 / 6)
+
+
+def test_splits_and_that_training_sees_only_its_own_phrases(sets, tiny):
+    data = load_set(sets / "toy")
+    tests, devs = protocol.make_splits(data), protocol.make_splits(data, part="dev")
+    labelled = np.flatnonzero(data.gold >= 0).tolist()
+    for test, dev in zip(tests, devs, strict=True):
+        assert sorted([*test.train, *test.scored, *dev.scored]) == labelled
+        assert len(test.train) == len(labelled) * 3 // 10
+    config = replace(RECIPES["default"], encoder=tiny)
+    features, half = protocol.features_of(data, config), np.arange(0, len(data.gold), 2)
+    pairs = protocol.pairs_within(initial_metric(config, features.arrays), features, half)
+    assert set(features.arrays.owner[[pairs.left, pairs.right]].ravel()) <= set(half)
+
+
+def test_the_capacity_holds():
+    x = unit(np.eye(3)[[0] * 8 + [1, 2]] + np.random.default_rng(0).normal(0, 0.01, (10, 3)))
+    assert np.bincount(baselines.capacity_kmeans(x, 3, 4, 0)).max() == 4
+    assert np.bincount(baselines.capacity_kmeans(x, 3, 10, 0)).max() == 8
+
+
+def test_lexical_links(wordnet):
+    phrases = ("battery life", "batteries", "photo", "picture", "price", "the lens", "the menu")
+    assert len(set(bags.share_a_word(phrases))) == 6
+    merged = bags.lexical_components(phrases, 1)
+    assert merged[0] == merged[1] != merged[2] == merged[3] and len(set(merged)) == 5
+
+
+def test_em_spreads_soft_labels_through_shared_context():
+    counts = np.array([[5, 0, 0], [0, 0, 5], [4, 1, 0], [0, 1, 4]])
+    assert lem.naive_bayes_em(counts, np.eye(4, 2)).argmax(axis=1).tolist() == [0, 1, 0, 1]
+
+
+def test_the_dirichlet_tree_is_a_distribution():
+    word, component, size = np.array([3, 0, 5, 2]), np.array([3, 3, 5, 2]), np.array([2, 2, 1, 1])
+    odds = dflda.word_given_topic(word, component, 10, size, 4)
+    assert odds.sum() == pytest.approx(1) and odds[1] > 0.1
+
+
+def test_gibbs_finds_topics_and_a_must_link_draws_a_word_along():
+    document = np.append(np.repeat(np.arange(40), 6), [40, 41])
+    word = np.append(
+        np.random.default_rng(0).integers(3, size=240) + 3 * (document[:240] % 2), [6, 7]
+    )
+    chain = functools.partial(dflda.gibbs, 2, 42, document, word)
+    topic = np.asarray(chain(np.array([0, 1, 2, 3, 4, 5, 0, 3]), jax.random.key(0))).argmax(axis=1)
+    assert set(topic[[0, 1, 2, 6]]) == {topic[0]} and set(topic[[3, 4, 5, 7]]) == {1 - topic[0]}
+
+
+CONFIG = replace(RECIPES["paper"], hidden=(8,), steps=200, batch_size=8, optimizer="adam")
+
+
+def train(workdir, config=CONFIG):
+    arrays = random_arrays()
+    metric = train_in(workdir, initial_metric(config, arrays), arrays, random_pairs(config, arrays))
+    return [leaf.tolist() for leaf in jax.tree.leaves(metric.params)]
+
+
+KILLED = """
+import os, pathlib, sys
+from addml.research import checkpoints
+from tests.research.test_methods import train
+checkpoints.log.info = lambda text, *values: values[0] == 150 and os._exit(9)
+train(pathlib.Path(sys.argv[1]))
+"""
+
+
+def test_a_killed_run_ends_as_an_unbroken_one_even_from_a_damaged_checkpoint(tmp_path, caplog):
+    unbroken, killed = train(tmp_path / "unbroken"), tmp_path / "killed"
+    assert python("-c", KILLED, killed, check=False).returncode == 9
+    with caplog.at_level("INFO", "addml"):
+        assert train(killed) == unbroken
+        for path in (killed / "checkpoints" / "000000200").rglob("*"):
+            if path.is_file():
+                path.write_bytes(path.read_bytes()[:10])
+        assert train(killed) == unbroken
+    assert "Resuming from step 100" in caplog.text and "Resuming from step 150" in caplog.text
+    logged = (killed / "metrics.jsonl").read_text("utf-8").splitlines()
+    assert [json.loads(line)["step"] for line in logged] == [50, 100, 150, 200]
+    with pytest.raises(InputError, match="another config"):
+        train(killed, replace(CONFIG, eta=0.5))
+
+
+def test_gold_needs_two_thirds_to_agree():
+    labelled = [
+        ("Cord", "a"),
+        ("cords", "a"),
+        ("cord", "b"),
+        ("fit", "a"),
+        ("fit", "b"),
+        ("x", "a"),
+    ]
+    assert sources.gold_labels(labelled, least=2) == {"cord": "a"}
+
+
+def test_prepare_rebuilds_the_sets(shared, wordnet, tmp_path):
+    raw = shared / "raw"
+    semeval = (
+        f"restaurants={raw}/semeval16-restaurants-train.xml,{raw}/semeval16-restaurants-test.xml"
+    )
+    flags = "--tbod", raw / "tbod.tar.gz", "--semeval", semeval, "--data", tmp_path / "sets"
+    python("-m", "launch.prepare", *flags, "--workdir", tmp_path)
+    assert len(built := list((tmp_path / "sets").iterdir())) == 7
+    for folder in built:
+        ours, theirs = (
+            {(sources.fold(phrase), group) for phrase, group in gold_groups(each).items()}
+            for each in (folder, shared / "sets" / folder.name)
+        )
+        assert len(ours & theirs) >= 0.9 * len(ours | theirs), (folder.name, ours ^ theirs)
+        assert load_set(folder).mentions.tagged

@@ -1,0 +1,56 @@
+import pandas as pd
+import polars as pl
+import pytest
+from sklearn.base import clone
+
+import addml
+import hierarchy
+from tests.helpers import FIXTURES, snapshot
+
+
+@pytest.mark.parametrize("kind", [pd.DataFrame, pl.DataFrame])
+def test_a_frame_gives_what_its_file_does(kind, reviews, fitted):
+    model = clone(fitted).fit(kind(reviews))
+    assert model.groups_ == fitted.groups_ and model.mentions_ == fitted.mentions_
+    assert kind(model.mentions_).shape == (len(model.mentions_), 10)
+
+
+def test_texts_parameters_and_the_notebook_view(reviews, tiny):
+    model = addml.AspectModel(encoder=tiny).set_params(groups=3, recipe="untrained")
+    with pytest.raises(AttributeError, match="not fitted"):
+        model.transform(["The lens is good"])
+    result = model.fit_transform([review["text"] for review in reviews], edits={"lens": "Glass"})
+    assert len({row["group"] for row in result.groups}) == 3
+    assert "Glass" in hierarchy.to_text(model.tree_) and "Glass" in str(result)
+    assert model._repr_html_().startswith("<iframe") and "<script" not in model._repr_html_()
+
+
+def test_a_loaded_model_is_the_saved_one(fitted, saved, tmp_path):
+    loaded = addml.load(saved)
+    assert loaded.groups_ == fitted.groups_ and not hasattr(loaded, "mentions_")
+    loaded.save(tmp_path)
+    for name in ("model.json", "arrays.safetensors"):
+        assert snapshot(tmp_path)[f"model/{name}"] == snapshot(saved)[f"model/{name}"]
+
+
+def test_a_format_1_model_opens_and_places_new_phrases(hub):
+    hub()
+    model = addml.load(FIXTURES / "format-1")
+    home = {row["phrase"]: row["group"] for row in model.groups_}
+    result = model.transform(
+        [
+            "The photos are sharp but the battery died.",
+            "The photograph is sharp and full of detail.",
+            "The vegetable soup was delicious.",
+            "The strap is poor. The menu is confusing.",
+        ]
+    )
+    answers = {row["phrase"]: (row["group"], row["sentiment"]) for row in result.mentions}
+    assert home["photo"] == "Image" and result.new_themes == ["vegetable soup"]
+    assert answers == {
+        "photos": ("Image", "positive"),
+        "battery": (home["battery"], "negative"),
+        "photograph": ("Image", "positive"),
+        "vegetable soup": ("vegetable soup", "positive"),
+        "strap": ("Extras", "negative"),
+    }

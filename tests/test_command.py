@@ -1,0 +1,188 @@
+import json
+import shutil
+
+import pytest
+
+from addml.embed.encoder import Encoder
+from tests.helpers import (
+    DEMO,
+    check_tree,
+    python,
+    read_csv,
+    snapshot,
+    write_csv,
+    write_tiny_encoder,
+)
+
+
+def groups_of(run):
+    return {row["phrase"]: row["group"] for row in read_csv(run / "groups.csv")}
+
+
+def tree_of(run):
+    return json.loads((run / "tree.json").read_bytes())
+
+
+def test_the_files_keep_the_contract_and_repeat_in_a_new_process(saved, tiny, tmp_path):
+    plain = {"ADDML_CACHE_MB": "0", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = python(
+        "-m",
+        "addml",
+        "group",
+        DEMO,
+        "--out",
+        tmp_path,
+        "--encoder",
+        tiny,
+        "--by",
+        "product",
+        **plain,
+    )
+    assert snapshot(tmp_path) == snapshot(saved)
+    assert "text = 'text'" in done.stderr and "cpu" in done.stderr and "mentions of" in done.stdout
+    groups, mentions = groups_of(saved), read_csv(saved / "mentions.csv")
+    assert check_tree(tree_of(saved), groups) <= 3
+    assert (
+        list(mentions[0])
+        == "review sentence phrase start end group sentiment product date rating".split()
+    )
+    assert sum(int(row["mentions"]) for row in read_csv(saved / "groups.csv")) == len(mentions)
+    for row in mentions:
+        assert row["sentence"][int(row["start"]) : int(row["end"])] == row["phrase"]
+        assert groups[row["phrase"].lower()] == row["group"]
+
+
+def test_the_demo_finds_synonyms(hub, command, tmp_path):
+    hub()
+    assert command("demo", "--out", tmp_path)[0] == 0
+    groups = groups_of(tmp_path)
+    assert groups["picture"] == groups["photo"] == groups["image quality"] != groups["price"]
+    assert groups["screen"] == groups["display"] != groups["battery"]
+    assert tree_of(tmp_path)["name"] == groups["camera"]
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        [("a lens", "lens")],
+        [("a lens", "lens"), ("a strap", "strap")],
+        [("a b c d e", letter) for letter in "abcde"],
+        [("😀 ☃ ☂", sign) for sign in "😀☃☂"] * 2,
+        [
+            ("=1+1 -x @y", "-x"),
+            ("+z \x1b[31mred", "\x1b[31mred"),
+            ("Lens LENSES", "lenses"),
+            ("lens", "lens"),
+        ],
+    ],
+)
+def test_small_and_odd_input_just_works(pairs, command, tiny, tmp_path):
+    rows = [("sentence", "phrase", "group"), *((*pair, "=theirs") for pair in pairs)]
+    status, out, err = command(
+        "group", write_csv(tmp_path / "m.csv", rows), "--out", tmp_path, "--encoder", tiny
+    )
+    assert status == 0 and "\x1b" not in out + err
+    check_tree(tree_of(tmp_path), {phrase.lower() for _, phrase in pairs})
+    mentions = read_csv(tmp_path / "mentions.csv")
+    assert [row["group (2)"] for row in mentions] == ["'=theirs"] * len(pairs)
+    cells = [cell for row in mentions + read_csv(tmp_path / "groups.csv") for cell in row.values()]
+    assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
+    assert (tmp_path / "groups.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["missing.csv"], "missing.csv does not exist"),
+        ([DEMO, "--text-column", "body"], "no column 'body'"),
+        ([DEMO, "--by", "shop"], "Give --by one of"),
+        ([DEMO, "--groups", "999"], "there are only"),
+        ([DEMO, "--groups", "0"], "from 1 up"),
+        ([DEMO, "--seed", "-1"], "seed is -1"),
+        ([DEMO, "--set", "steps=many"], "like steps="),
+        ([DEMO, "--encoding", "klingon"], "no encoding"),
+        ([DEMO, "--encoder", "./nowhere"], "no encoder folder"),
+        ([DEMO, "--word-vectors", "nowhere.vec"], "no file nowhere.vec"),
+        ([DEMO, "--edits", DEMO], "need a header"),
+    ],
+)
+def test_bad_input_exits_with_2_before_any_work(
+    flags, message, command, tiny, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(Encoder, "encode", lambda *_: pytest.fail("started encoding"))
+    status, out, err = command("group", "--encoder", tiny, "--out", tmp_path / "a" / "b", *flags)
+    assert (status, out) == (2, "") and message in err and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "flags", [["--help"], ["group", "-x"], ["group", DEMO, "--out=run", "--text-column=x"]]
+)
+def test_help_and_early_errors_import_nothing_heavy(flags, tmp_path):
+    done = python("-X", "importtime", "-m", "addml", *flags, check=False, cwd=tmp_path)
+    imported = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
+    assert "addml" in imported and not imported & {"jax", "sklearn", "nltk"}
+
+
+def test_without_wordnet_the_paper_recipe_gives_the_command(tiny, tmp_path):
+    code = "import nltk, sys, addml.cli; nltk.data.path.clear(); sys.exit(addml.cli.main())"
+    done = python(
+        "-c",
+        code,
+        "group",
+        DEMO,
+        "--out",
+        tmp_path,
+        "--recipe=paper",
+        "--encoder",
+        tiny,
+        check=False,
+    )
+    assert done.returncode == 2 and "python -m nltk.downloader wordnet wordnet_ic" in done.stderr
+
+
+def test_the_paper_recipe_on_corpus_vectors_needs_no_encoder(wordnet, command, tmp_path):
+    flags = "--recipe=paper --word-vectors=corpus --encoder=./none --set=steps=50 --set=word_dim=8"
+    first, second = tmp_path / "a", tmp_path / "b"
+    assert command("group", DEMO, "--out", first, "--set=fine_tune=true", *flags.split())[0] == 0
+    assert command("apply", first, DEMO, "--out", second)[0] == 0
+    assert groups_of(first) == groups_of(second) and len(set(groups_of(first).values())) > 5
+
+
+def test_edits_hold_and_a_rerun_encodes_nothing(saved, command, tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr(Encoder, "_run", lambda *_: pytest.fail("encoded again"))
+    rows = [("price", "Money", "Buying"), ("lens", "Money", ""), ("cost", "=Other", "Buying")]
+    rows += [("menu", "(ignore)", ""), ("tripod", "Extras", "")]
+    edits = write_csv(tmp_path / "edits.csv", [("phrase", "group", "parent"), *rows])
+    before = edits.read_bytes()
+    flags = "--out", tmp_path, "--encoder", tiny, "--edits", edits, "--groups", 7, "--depth", 1
+    status, _, err = command("group", DEMO, *flags)
+    groups = groups_of(tmp_path)
+    assert status == 0 and "'tripod'" in err and edits.read_bytes() == before
+    assert [groups.get(p) for p, _, _ in rows] == ["Money", "Money", "'=Other", None, None]
+    (buying,) = [node for node in tree_of(tmp_path)["children"] if node["name"] == "Buying"]
+    assert {node["name"] for node in buying["children"]} == {"Money", "=Other"}
+    assert len(set(groups.values())) == 7
+    monkeypatch.undo()
+    later = write_csv(tmp_path / "later.csv", [["text"], ["The tripod and the menu are good."]])
+    assert command("apply", tmp_path, later, "--out", tmp_path / "later")[0] == 0
+    assert groups_of(tmp_path / "later") == {"tripod": "Extras"}
+
+
+def test_groups_csv_is_an_edits_file_and_is_never_overwritten(saved, command, tiny, tmp_path):
+    run = shutil.copytree(saved, tmp_path / "run")
+    flags = "group", DEMO, "--encoder", tiny, "--edits", run / "groups.csv", "--seed", 1, "--out"
+    assert command(*flags, tmp_path / "other")[0] == 0
+    assert groups_of(tmp_path / "other") == groups_of(saved)
+    status, _, err = command(*flags, run)
+    assert status == 2 and "edits.csv" in err and snapshot(run) == snapshot(saved)
+
+
+def test_apply_repeats_a_moved_run_on_its_own_input(saved, command, tiny, tmp_path):
+    moved, encoder = shutil.copytree(saved, tmp_path / "a b"), shutil.copytree(tiny, tmp_path / "e")
+    assert command("apply", moved, DEMO, "--out", tmp_path / "out", "--encoder", encoder)[0] == 0
+    for name in ("groups.csv", "mentions.csv", "tree.json"):
+        assert (tmp_path / "out" / name).read_bytes() == (saved / name).read_bytes()
+    assert "holds the saved run" in command("apply", moved, DEMO, "--out", moved)[2]
+    other = write_tiny_encoder(tmp_path / "other", seed=1)
+    status, _, err = command("apply", moved, DEMO, "--out", tmp_path / "no", "--encoder", other)
+    assert status == 2 and "is a different one" in err
