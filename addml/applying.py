@@ -14,7 +14,7 @@ from addml.grouping import arranging, placement
 from addml.grouping.clustering import CORE, cluster
 from addml.grouping.edits import IGNORE
 from addml.grouping.naming import name_groups
-from addml.grouping.taxonomy import Taxonomy, spellings, tidy, unused
+from addml.grouping.taxonomy import spellings, unused
 from addml.model import Analysis, Model
 from addml.pipeline import embed
 from addml.progress import log
@@ -42,8 +42,8 @@ def apply(model: Model, mentions: Mentions, encoder: Encoder | None) -> Analysis
         placed = placement.place(vectors, model.vectors.astype(np.float32), home_of)
         far, names = placed < 0, homes.tolist()
         if far.any():
-            found = cluster(vectors[far], replace(config, neighbours=0))
             phrases, counts = [mentions.phrases[i] for i in new[far]], mentions.counts[new[far]]
+            found = cluster(vectors[far], counts, replace(config, neighbours=0))
             reserved = [*saved.parents, *model.edits.groups.values()]
             themes = name_groups(phrases, counts, vectors[far], found, reserved=reserved)
             placed[far] = len(names) + found
@@ -66,8 +66,8 @@ def apply(model: Model, mentions: Mentions, encoder: Encoder | None) -> Analysis
         mentions=mentions,
         groups=groups,
         labels=labels,
-        taxonomy=Taxonomy(
-            _parents(model, groups, themes), spellings(mentions.forms, groups, labels)
+        taxonomy=arranging.edited(
+            _parents(model, groups, themes), model.edits, spellings(mentions.forms, groups, labels)
         ),
         sentiments=sentiments,
         strengths=strengths,
@@ -89,11 +89,8 @@ def _known_groups(model: Model, mentions: Mentions) -> list[str | None]:
 
 
 def _parents(model: Model, groups: list[str], themes: list[str]) -> dict[str, str]:
-    """The saved tree as far as this input fills it, with new themes under their own heading."""
-    root, edits = model.taxonomy.root, model.edits
+    """The saved tree, with the groups that only edits had named, and a heading for new themes."""
+    root = model.taxonomy.root
     parents = dict.fromkeys(groups, root) | model.taxonomy.parents
-    parents = arranging.with_parents(parents, edits.parents)
-    if themes:
-        heading = unused([NEW_THEMES], {name.lower() for name in parents})
-        parents |= {heading: root} | dict.fromkeys(themes, heading)
-    return tidy(parents, set(groups), set(edits.parents.values()))
+    heading = unused([NEW_THEMES], {name.lower() for name in parents})
+    return parents | {heading: root} | dict.fromkeys(themes, heading)

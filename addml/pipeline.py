@@ -15,11 +15,11 @@ from addml.embed.blocks import choose_embedder, feature_blocks
 from addml.embed.encoder import Encoder
 from addml.embed.features import Features
 from addml.embed.words import WordVectors
-from addml.grouping import arranging, placement
-from addml.grouping.clustering import CORE, cluster
+from addml.grouping import arranging, placement, subject
+from addml.grouping.clustering import CORE, cluster_beside
 from addml.grouping.edits import Constraints, Edits
 from addml.grouping.naming import name_groups
-from addml.grouping.taxonomy import Taxonomy, spellings, tidy
+from addml.grouping.taxonomy import spellings
 from addml.metric.attended import attended_words
 from addml.metric.inference import Metric, embed_phrases
 from addml.metric.learning import learn
@@ -27,7 +27,7 @@ from addml.model import Analysis, EncoderStamp, Model, tally
 from addml.progress import log
 from addml.sentiment.model import judge
 from addml.sentiment.teaching import teach
-from addml.vectors import unit
+from addml.vectors import mean_by, unit
 
 
 class Request(NamedTuple):
@@ -66,9 +66,20 @@ def fit(
     phrases, counts = [mentions.phrases[i] for i in kept], mentions.counts[kept]
     vectors = embedded.vectors[kept]
     labels = np.full(len(everything), -1)
-    labels[kept] = cluster(vectors, config, request.groups, told.named[kept])
+    pointed = subject.pointed_at(mentions)[kept]
+    # Where a person tagged the phrases, the thing reviewed is one aspect among the others.
+    apart = subject.subject_phrases(pointed, counts) & (not mentions.tagged)
+    labels[kept] = cluster_beside(apart, vectors, counts, config, request.groups, told.named[kept])
     groups = name_groups(phrases, counts, vectors, labels[kept], told.names)
-    taxonomy = _taxonomy(mentions, groups, labels, embedded.contexts, request)
+    parents = arranging.arrange(
+        groups,
+        contexts=arranging.group_contexts(embedded.contexts, labels, config.neighbours),
+        meanings=mean_by(labels[kept], vectors),
+        counts=np.bincount(labels[kept], counts),
+        root=subject.subject_group(pointed, counts, labels[kept]),
+        depth=request.depth,
+    )
+    taxonomy = arranging.edited(parents, request.edits, spellings(mentions.forms, groups, labels))
     anchors = unit(vectors[:CORE])
     doubts = placement.doubts(
         anchors, labels[kept][:CORE], counts[:CORE], told.named[kept][:CORE] >= 0
@@ -117,19 +128,3 @@ def embed(metric: Metric, blocks: Iterable[Features]) -> Embedded:
         first = first or (output.context, attended_words(features, output.attention))
     assert first is not None
     return Embedded(np.concatenate(vectors), *first)
-
-
-def _taxonomy(
-    mentions: Mentions,
-    groups: list[str],
-    labels: np.ndarray,
-    contexts: np.ndarray,
-    request: Request,
-) -> Taxonomy:
-    of_groups = arranging.group_contexts(contexts, labels, request.config.neighbours)
-    counts = np.bincount(labels[labels >= 0], mentions.counts[labels >= 0])
-    root = arranging.reviewed_thing(mentions, labels)
-    parents = arranging.arrange(groups, of_groups, counts, root, request.depth)
-    parents = arranging.with_parents(parents, request.edits.parents)
-    kept = tidy(parents, set(groups), set(request.edits.parents.values()))
-    return Taxonomy(kept, spellings(mentions.forms, groups, labels))

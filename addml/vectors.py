@@ -4,7 +4,8 @@ import numpy as np
 from scipy import sparse
 
 _ROWS_AT_ONCE = 1024
-_PULL = 0.7
+_PULL_IF_RARE, _PULL_IF_COMMON = 0.7, 0.45
+_COMMON = 20  # mentions at which the pull is halfway between those
 _ROUNDS = 3
 
 
@@ -38,14 +39,16 @@ def neighbour_graph(x: np.ndarray, count: int) -> np.ndarray:
     return np.where(cosines >= least, np.maximum(cosines, 0), 0)
 
 
-def smooth(x: np.ndarray, neighbours: int) -> np.ndarray:
-    """Diffuse unit rows over their neighbour graph, which quiets the noise of rare phrases."""
+def smooth(x: np.ndarray, neighbours: int, counts: np.ndarray | None = None) -> np.ndarray:
+    """Diffuse unit rows over their neighbour graph. Rare phrases are noisy, and move most."""
     if (neighbours := min(neighbours, len(x) // 12)) == 0:
         return x
     graph = neighbour_graph(x, neighbours)
     graph = graph + graph.T + 1e-6 * np.eye(len(x), dtype=x.dtype)
     step, smoothed = sparse.csr_array(graph / graph.sum(axis=1, keepdims=True)), x
+    rarity = 1 if counts is None else (_COMMON / (_COMMON + counts[:, None])).astype(x.dtype)
+    pull = _PULL_IF_COMMON + (_PULL_IF_RARE - _PULL_IF_COMMON) * rarity
     for _ in range(_ROUNDS):
-        smoothed = (1 - _PULL) * x + _PULL * (step @ smoothed)
+        smoothed = (1 - pull) * x + pull * (step @ smoothed)
     smoothed = unit(smoothed)
     return unit(smoothed - smoothed.mean(axis=0))

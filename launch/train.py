@@ -25,7 +25,7 @@ def main() -> None:
         if (pairs := protocol.pairs_within(metric, features, split.train)) is None:
             raise InputError(f"{folder.name} gives no pairs of one kind. Try another --eta or set.")
         metric = train_in(harness.workdir() / folder.name, metric, features.arrays, pairs)
-        found = protocol.group_scored(metric, features, split, runs=10)
+        found = protocol.group_scored(metric, features, data.mentions.counts, split, runs=10)
         rows.append({"set": folder.name} | protocol.score_runs(data, split, found))
     harness.publish(rows)
 

@@ -9,35 +9,21 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 import hierarchy
-from addml.corpus.mentions import Mentions
-from addml.grouping.edits import TOP
-from addml.grouping.taxonomy import lineage, unused
+from addml.grouping.edits import TOP, Edits
+from addml.grouping.taxonomy import Taxonomy, lineage, tidy, unused
 from addml.vectors import mean_by, smooth, unit
 
 ROOT = "all aspects"
 
 _TOP_LEVEL = (3, 10)
 _GENERAL_SHARE = 0.65
-_POINTED_AT_SHARE = 0.05
+_KINDRED = 0.1  # the mean cosine in the learned space between a general group and those below it
 
 
 def group_contexts(contexts: np.ndarray, labels: np.ndarray, neighbours: int) -> np.ndarray:
     """[groups, width] from the first phrases' contexts; zero for a group with none of them."""
     x, first = smooth(unit(contexts - contexts.mean(axis=0)), neighbours), labels[: len(contexts)]
     return mean_by(first[first >= 0], x[first >= 0], labels.max() + 1)
-
-
-def reviewed_thing(mentions: Mentions, labels: np.ndarray) -> int | None:
-    """The group that reviews most point at, as in "this phone" or "these curtains"."""
-    which = np.flatnonzero(labels[mentions.phrase] >= 0)
-    which = which[:: len(which) // 200_000 + 1]
-    before = (text[max(at - 6, 0) : at].lower() for text, at, _ in mentions.spans.take(which))
-    pointed = np.array([words.endswith(("this ", "these ")) for words in before])
-    group = labels[mentions.phrase[which]]
-    hits = np.bincount(group, pointed)
-    share = hits / (np.bincount(group) + 10)
-    best = int((share * np.sqrt(hits)).argmax())
-    return best if hits[best] >= 3 and share[best] >= _POINTED_AT_SHARE else None
 
 
 def readable_cost(candidates: hierarchy.Candidates) -> np.ndarray:
@@ -52,12 +38,17 @@ def readable_cost(candidates: hierarchy.Candidates) -> np.ndarray:
 
 
 def arrange(
-    names: Sequence[str], contexts: np.ndarray, counts: np.ndarray, root: int | None, depth: int
+    names: Sequence[str],
+    contexts: np.ndarray,
+    meanings: np.ndarray,
+    counts: np.ndarray,
+    root: int | None,
+    depth: int,
 ) -> dict[str, str]:
     """Each node's parent, with at most `depth` levels below the root.
 
-    The group `root` stands at the top. A group that has most of a heading's mentions is general,
-    and takes that heading's place above the others.
+    The group `root` stands at the top. A group that has most of a heading's mentions, and is akin
+    to the others in its `meanings`, is general: it takes that heading's place above them.
     """
     below = [group for group in range(len(names)) if group != root]
     if len(names) == 1:
@@ -66,6 +57,14 @@ def arrange(
     tree = hierarchy.build(x, cost=readable_cost, metric="cosine").tree.truncate(depth)
     taken = {name.lower() for name in names}
     totals = tree.totals(counts[below])
+    meaning = unit(meanings[below])
+
+    def is_general(group: int, node: int) -> bool:
+        if group >= tree.n_leaves or totals[group] < _GENERAL_SHARE * totals[node]:
+            return False
+        others = [leaf for leaf in tree.leaves(node) if leaf != group]
+        return bool(np.mean(meaning[others] @ meaning[group]) >= _KINDRED)
+
     title = [names[group] for group in below]
     leader = list(title)  # the most mentioned group below each node
     for node in range(tree.n_leaves, len(tree.parents)):
@@ -73,7 +72,7 @@ def arrange(
         leader.append(leader[children[0]])
         if node == tree.root:
             title.append(unused([ROOT], taken) if root is None else names[root])
-        elif children[0] < tree.n_leaves and totals[children[0]] >= _GENERAL_SHARE * totals[node]:
+        elif is_general(children[0], node):
             title.append(title[children[0]])
         else:
             title.append(unused(_headings([leader[child] for child in children]), taken))
@@ -88,6 +87,12 @@ def _headings(leaders: list[str]) -> list[str]:
     if len(leaders) <= 3:
         return [f"{', '.join(leaders[:-1])} & {leaders[-1]}"]
     return [f"{', '.join(leaders[:shown])} & more" for shown in (2, 3)]
+
+
+def edited(parents: Mapping[str, str], edits: Edits, group_of: dict[str, str]) -> Taxonomy:
+    """The taxonomy with a person's parents, and without the nodes that no phrase fills."""
+    moved = with_parents(parents, edits.parents)
+    return Taxonomy(tidy(moved, set(group_of.values()), set(edits.parents.values())), group_of)
 
 
 def with_parents(parents: Mapping[str, str], edits: Mapping[str, str]) -> dict[str, str]:

@@ -11,27 +11,32 @@ CORE = 2000
 """The most frequent phrases, which are compared pair by pair. Others join the nearest group."""
 
 _APART = 1e9
+_FINER = 1.2
 _ROUNDS = 50
 _GROUPS_PER_ROOT = 1.6
 _MOST_GROUPS = 60
 
 
 def cluster(
-    vectors: np.ndarray, config: Config, count: int | None = None, named: np.ndarray | None = None
+    vectors: np.ndarray,
+    counts: np.ndarray,
+    config: Config,
+    groups: int | None = None,
+    named: np.ndarray | None = None,
 ) -> np.ndarray:
-    """[phrases] group numbers, for phrases in order of frequency.
+    """[phrases] group numbers, for phrases in falling order of their `counts` of mentions.
 
     `named` [phrases] numbers the group that a person gave each phrase, or is -1. Those phrases
-    keep those numbers. There are `count` groups, unless the named ones rule that out.
+    keep those numbers. There are as many `groups` as asked for, unless the named ones rule it out.
     """
     named = np.full(len(vectors), -1) if named is None else named
     if (named >= 0).all():
         return named
-    count = count or useful_count(len(vectors))
-    core = np.arange(min(max(CORE, count), len(vectors)))
+    groups = groups or useful_count(len(vectors))
+    core = np.arange(min(max(CORE, groups), len(vectors)))
     core = np.union1d(core, np.unique(named, return_index=True)[1])  # a phrase of every name
-    x = smooth(unit(vectors[core]), config.neighbours)
-    start = _linkage_cut(x, count, named[core])
+    x = smooth(unit(vectors[core]), config.neighbours, counts[core])
+    start = _linkage_start(x, counts[core], groups, named[core])
     if config.start == "random":
         x = vectors[core]
         start = np.where(named[core] < 0, _random_start(x, start, named[core], config.seed), start)
@@ -43,8 +48,36 @@ def cluster(
     return labels
 
 
-def _linkage_cut(x: np.ndarray, count: int, named: np.ndarray) -> np.ndarray:
-    """Average linkage by cosine, in which named phrases meet first or never."""
+def cluster_beside(
+    apart: np.ndarray,
+    vectors: np.ndarray,
+    counts: np.ndarray,
+    config: Config,
+    groups: int | None,
+    named: np.ndarray,
+) -> np.ndarray:
+    """As `cluster`, but the phrases marked `apart` make one group that no others join.
+
+    If a person named the first of them, they are in that group. Other edits overrule the mark.
+    """
+    label = named[apart.argmax()]
+    held, names = apart & (named < 0), named.max() + 1
+    groups = groups or useful_count(len(vectors))
+    others = groups - (label < 0)
+    if not held.any() or not max(names, 1) <= others <= names + (~held & (named < 0)).sum():
+        return cluster(vectors, counts, config, groups, named)
+    labels = np.empty_like(named)
+    labels[~held] = cluster(vectors[~held], counts[~held], config, others, named[~held])
+    labels[held] = label if label >= 0 else labels[~held].max() + 1
+    return labels
+
+
+def _linkage_start(x: np.ndarray, counts: np.ndarray, groups: int, named: np.ndarray) -> np.ndarray:
+    """Average linkage by cosine, in which named phrases meet first or never.
+
+    A stray phrase would use up a whole group. So the tree is cut a little finer than needed, and
+    the least mentioned clusters join their nearest.
+    """
     if len(x) == 1:
         return np.zeros(1, int)
     distances = np.clip(1 - x @ x.T, 1e-9, 2).astype(float)
@@ -52,8 +85,15 @@ def _linkage_cut(x: np.ndarray, count: int, named: np.ndarray) -> np.ndarray:
     distances[np.ix_(told, told)] = np.where(named[told, None] == named[told], 0, _APART)
     steps = linkage(squareform(distances, checks=False), "average")
     names = int(named.max()) + 1
-    count = np.clip(count, max(names, 1), len(x) - len(told) + names)
-    return _named_first(_cut(steps, count), named)
+    fewest, most = max(names, 1), len(x) - len(told) + names
+    labels = _named_first(_cut(steps, np.clip(int(_FINER * groups), fewest, most)), named)
+    while labels.max() >= max(groups, fewest):
+        centres = mean_by(labels, x)
+        least = names + np.bincount(labels, np.sqrt(counts))[names:].argmin()
+        likeness = np.where(np.arange(len(centres)) == least, -np.inf, centres @ centres[least])
+        labels[labels == least] = likeness.argmax()
+        labels -= labels > least
+    return labels
 
 
 def _cut(steps: np.ndarray, count: int) -> np.ndarray:

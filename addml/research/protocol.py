@@ -19,7 +19,6 @@ from addml.metric.learning import find_odds, learn_together
 from addml.metric.pairs import Odds, Pairs, draw_pairs
 from addml.research.scores import SCORES, all_scores
 from addml.research.sets import LabelledSet
-from addml.vectors import unit
 
 
 class Split(NamedTuple):
@@ -120,12 +119,16 @@ def learn_splits(config: Config, features: Features, splits: Sequence[Split]) ->
     return metrics
 
 
-def group_scored(metric: Metric, features: Features, split: Split, runs: int) -> list[np.ndarray]:
+def group_scored(
+    metric: Metric, features: Features, counts: np.ndarray, split: Split, runs: int
+) -> list[np.ndarray]:
     """A split's scored phrases, clustered as the metric's recipe says."""
     config, vectors = metric.config, embed_phrases(metric, features.arrays).vector
     if config.start == "random":
         return kmeans_runs(vectors, split, runs)
-    return [cluster(unit(vectors[split.scored]), config, split.groups)]  # every run is the same
+    return [
+        cluster(vectors[split.scored], counts[split.scored], config, split.groups)
+    ]  # all runs agree
 
 
 def run_recipe(config: Config, trial: Trial) -> Clusterings:
@@ -133,4 +136,7 @@ def run_recipe(config: Config, trial: Trial) -> Clusterings:
     config = trial.adjust(config)
     features = features_of(trial.data, config)
     metrics = zip(learn_splits(config, features, trial.splits), trial.splits, strict=True)
-    return [group_scored(metric, features, split, trial.runs) for metric, split in metrics]
+    return [
+        group_scored(metric, features, trial.data.mentions.counts, split, trial.runs)
+        for metric, split in metrics
+    ]

@@ -18,7 +18,7 @@ POINTS = unit(np.eye(12)[BLOB] + np.random.default_rng(0).normal(0, 0.08, (60, 1
 @pytest.mark.parametrize("core", [2000, 20])
 def test_clear_clusters_are_found_also_beyond_the_core(core, monkeypatch):
     monkeypatch.setattr(clustering, "CORE", core)
-    labels = clustering.cluster(POINTS, RECIPES["default"], 4)
+    labels = clustering.cluster(POINTS, np.ones(60), RECIPES["default"], 4)
     assert len(set(zip(labels, BLOB, strict=True))) == len(set(labels)) == 4
 
 
@@ -39,7 +39,9 @@ def test_exactly_the_groups_asked_for_and_edits_always_hold(seed, phrases, recip
     )
     names, free = named.max() + 1, (named < 0).sum()
     count = int(random.integers(max(names, 1), names + free + 1))
-    labels = clustering.cluster(vectors, RECIPES[recipe], count, named)
+    labels = clustering.cluster_beside(
+        random.random(phrases) < 0.2, vectors, np.ones(phrases), RECIPES[recipe], count, named
+    )
     assert set(labels) == set(range(count)) and (labels == named)[named >= 0].all()
 
 
@@ -54,7 +56,9 @@ def test_a_name_is_frequent_central_and_unique():
 def test_general_groups_become_parents_and_headings_cover_their_children():
     names = ["sound", "bass", "treble", "cord", "plug", "case", "price", "cost", "phones"]
     contexts = np.eye(12)[[0, 0, 0, 1, 1, 1, 2, 2, 3]] + 0.1 * np.eye(12)[3:]
-    parents = arranging.arrange(names, contexts, np.array([90, 9, 8, 7, 6, 5, 4, 4, 50]), 8, 3)
+    parents = arranging.arrange(
+        names, contexts, contexts, np.array([90, 9, 8, 7, 6, 5, 4, 4, 50]), 8, 3
+    )
     assert lineage(parents, "bass") == ["bass", "sound", "phones"]
     assert lineage(parents, "case") == ["case", "cord, plug & case", "phones"]
 
@@ -64,7 +68,7 @@ def test_any_tree_is_sound_and_takes_any_parent_edits(seed, groups, depth, roote
     random, names = np.random.default_rng(seed), [f"g{i}" for i in range(groups)]
     counts = random.zipf(1.5, groups)
     parents = arranging.arrange(
-        names, random.normal(size=(groups, 4)), counts, 0 if rooted else None, depth
+        names, *random.normal(size=(2, groups, 4)), counts, 0 if rooted else None, depth
     )
     assert tidy(parents, names) == parents and list(parents.values()).count("") == 1
     assert max(len(lineage(parents, name)) for name in names) <= depth + 1
