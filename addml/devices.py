@@ -52,6 +52,20 @@ def tokens_per_batch() -> int:
     return (1024 if jax.default_backend() == "cpu" else 16384) * jax.device_count()
 
 
+@functools.cache
+def small_product_options() -> dict[str, str]:
+    """Compiler options for loops of small matrix products, where this XLA knows them.
+
+    On a CPU, XLA hands products to a library whose set-up outweighs the work at that size.
+    """
+    options = {"xla_cpu_experimental_ynn_fusion_type": ""}
+    try:
+        jax.jit(lambda: 0, compiler_options=options).lower().compile()
+    except jax.errors.JaxRuntimeError:
+        return {}
+    return options
+
+
 def join(where: str) -> bool:
     """Join other processes, given "host:port,count,index". True for the first of them."""
     if not (parts := re.fullmatch(r"(.+:\d+),(\d+),(\d+)", where)) or int(parts[3]) >= int(

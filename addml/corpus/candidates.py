@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -30,23 +31,24 @@ class Found:
     foreign: list[int]  # the reviews that are not English
 
 
-def noun_runs(sentence: str, tokens: list[re.Match[str]]) -> Iterator[tuple[int, int, int]]:
-    """The start, end and signs of each run of nouns."""
-    tags = tagger.tag([token[0] for token in tokens])
+def noun_runs(sentence: str, pieces: list[str]) -> Iterator[tuple[int, int, int]]:
+    """The start, end and signs of each run of nouns. `pieces` are gaps and tokens in turn."""
+    tokens, bounds = pieces[1::2], list(accumulate(map(len, pieces)))
+    tags = tagger.tag(tokens)
     if "NPN" in tags and (idioms := [idiom.span() for idiom in _IDIOM.finditer(sentence)]):
-        inside = [any(a <= token.start() < b for a, b in idioms) for token in tokens]
+        inside = [any(a <= start < b for a, b in idioms) for start in bounds[:-1:2]]
         tags = "".join("N" if within else tag for tag, within in zip(tags, inside, strict=True))
     for run in _RUN.finditer(tags):
         last, first = run.end(), max(run.start(), run.end() - _MOST_WORDS)
-        if last - first > 1 and tokens[first][0].lower() == "quality" and tags[first + 1] == "N":
-            first += tokens[first + 1][0].lower() not in ("of", "control")  # "a quality product"
+        if last - first > 1 and tokens[first].lower() == "quality" and tags[first + 1] == "N":
+            first += tokens[first + 1].lower() not in ("of", "control")  # "a quality product"
         before = tags[max(first - 2, 0) : first]
         # In "the sound of the radio is good", it is not the radio that is judged.
         judged = bool(_PREDICATE.match(tags, last)) and "P" not in before
         signs = JUDGED * (judged or before == "KD") + PRAISED * tags.endswith(
             ("O", "OPD"), 0, first
         )
-        start, end = tokens[first].start(), tokens[last - 1].end()
+        start, end = bounds[2 * first], bounds[2 * last - 1]
         if end - start < 100:
             yield start, end, signs + OPENS_WITH_ADJECTIVE * (tags[first] == "J")
 
@@ -61,11 +63,11 @@ def scan(reviews: Sequence[str], listed: PhraseList | None) -> Found:
         if listed is not None:
             places = [[(a, b, 0) for a, b in listed.find(part)] for part in parts]
         else:
-            tokens = [list(tagger.TOKEN.finditer(part)) for part in parts]
-            if not tagger.is_english([token[0] for part in tokens[:5] for token in part]):
+            pieces = [tagger.TOKEN.split(part) for part in parts]
+            if not tagger.is_english([token for part in pieces[:5] for token in part[1::2]]):
                 foreign.append(review)
                 continue
-            places = [list(noun_runs(*pair)) for pair in zip(parts, tokens, strict=True)]
+            places = [list(noun_runs(*pair)) for pair in zip(parts, pieces, strict=True)]
         for sentence, found in zip(parts, places, strict=True):
             for start, end, signs in found:
                 number = texts.setdefault(sentence[start:end], len(texts))

@@ -13,7 +13,7 @@ from addml.corpus.spelling import fold
 from addml.errors import InputError, some
 from addml.progress import track
 
-_BATCH_CHARACTERS = 500_000
+_BATCH_CHARACTERS = 250_000
 _BATCHES_WORTH_WORKERS = 6
 _OTHER_LANGUAGES = (
     "For other languages, list the phrases in a file and give --phrases FILE "

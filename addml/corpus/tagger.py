@@ -12,7 +12,8 @@ import re
 
 from addml import lexicons
 
-TOKEN = re.compile(r"[^\W_]+(?:(?:-|(?<=\d)\.(?=\d))[^\W_]+)*(?:['’][a-zA-Z]{1,2}\b)?|[^\w\s]")
+TOKEN = re.compile(r"([^\W_]+(?:(?:-|(?<=\d)\.(?=\d))[^\W_]+)*(?:['’][a-zA-Z]{1,2}\b)?|[^\w\s])")
+"""Splitting a sentence by this gives gaps and tokens in turn."""
 
 _PENN = {"NN": "N", "JJ": "J", "RB": "R", "VB": "V", "DT": "D", "IN": "P", "CC": "C", "TO": "T"}
 _PENN |= {"MD": "T", "CD": "#", "FW": "N"}
@@ -94,7 +95,7 @@ def tag(tokens: list[str]) -> str:
 
 def is_english(tokens: list[str]) -> bool:
     """Whether at least half of a text's letters stand in English words; very short texts pass."""
-    words, known = [token.lower() for token in tokens[:60] if token.isalpha()], _known()
+    words = list(map(str.lower, filter(str.isalpha, tokens[:60])))
     if len(words) < 4 and all(map(str.isascii, words)):
         return True
-    return 2 * sum(len(word) for word in words if word in known) >= sum(map(len, words))
+    return 2 * len("".join(filter(_known().__contains__, words))) >= len("".join(words))

@@ -33,8 +33,10 @@ class Layer(nn.Module):
         query, key, value = by_head("query"), by_head("key"), by_head("value")
         scores = jnp.einsum("rhqd,rhkd->rhqk", query, key, precision=PRECISION)
         same_text = (texts[:, :, None] == texts[:, None, :])[:, None]
-        weights = nn.softmax(jnp.where(same_text, scores * key.shape[-1] ** -0.5, -1e9))
+        scores = scores * key.shape[-1] ** -0.5 + jnp.where(same_text, 0, -1e9)
+        weights = jnp.exp(scores - scores.max(axis=-1, keepdims=True))
         mixed = jnp.einsum("rhqk,rhkd->rhqd", weights, value, precision=PRECISION)
+        mixed /= weights.sum(axis=-1, keepdims=True)  # the softmax's division, on fewer numbers
         mixed = mixed.swapaxes(1, 2).reshape(x.shape)
         x = norm(name="mix_norm")(x + dense(width, name="mix")(mixed))
         up = dense(self.hidden, name="up")(x)

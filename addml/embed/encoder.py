@@ -4,6 +4,7 @@ import functools
 import hashlib
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -90,29 +91,32 @@ class Encoder:
     def _run(self, ids: list[list[int]]) -> np.ndarray:
         states = np.empty((sum(map(len, ids)), self.source.width), np.float16)
 
-        def collect(batch: Batch, result: Any) -> None:
-            real = batch.slots >= 0
-            states[batch.slots[real]] = devices.to_host(result)[real]
-
         batches = pack(ids, devices.tokens_per_batch(), self.source.max_tokens)
-        running: list[tuple[Batch, Any]] = []
-        for batch in track(batches, "Encoding", len(batches)):
-            running.append((batch, self._start(batch)))
-            if len(running) > 1:  # the device works on one batch while the host prepares the next
-                collect(*running.pop(0))
-        if running:
-            collect(*running.pop())
+        forward = functools.partial(self._forward, *self._weights)
+        # With two batches under way, one fills the cores while the other is in a serial step.
+        # Several hosts must start their batches in the same order.
+        pool = ThreadPoolExecutor(2 if jax.process_count() == 1 else 1)
+        try:
+            results = pool.map(forward, batches)
+            for batch, result in track(
+                zip(batches, results, strict=True), "Encoding", len(batches)
+            ):
+                states[batch.slots[batch.slots >= 0]] = result[batch.slots >= 0]
+        finally:
+            pool.shutdown(cancel_futures=True)
         return states
 
-    def _start(self, batch: Batch) -> Any:
-        source, (tables, layers) = self.source, self._weights
+    def _forward(
+        self, tables: dict[str, np.ndarray], layers: list[Any], batch: Batch
+    ) -> np.ndarray:
+        source = self.source
         positions = batch.positions + source.first_position
         embedded = bert.embed_tokens(tables, batch.ids, positions, source.epsilon)
         states, texts = devices.place((embedded, batch.texts), devices.by_rows())
         layer = bert.Layer(source.heads, layers[0]["up"]["bias"].size, source.epsilon)
         for params in layers:
             states = bert.apply_layer(layer, params, states, texts)
-        return states
+        return devices.to_host(states).astype(np.float16)
 
 
 def _plain(name: str) -> str:

@@ -1,6 +1,7 @@
 """Mentions as arrays of fixed shape, from token states or from word vectors."""
 
 import zlib
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -55,10 +56,16 @@ def featurise(
         kept = found[first : first + CONTEXT_TOKENS]
         context[i, : len(kept)] = [row for row, _, _ in kept]
         in_span[i, : len(kept)] = [a < end and b > start for _, a, b in kept]
-        word_at = {at: m[0].lower() for m in PIECE.finditer(text) for at in range(*m.span())}
-        words.append([word_at.get(b - 1, "") for _, _, b in kept])
+        words.append(_whole_words(text, [b for _, _, b in kept]))
     spelling = np.array([_spelling(phrase) for phrase in phrases])
     return Features(phrases, Arrays(table, context, in_span, owner, phrase, spelling), words)
+
+
+def _whole_words(text: str, ends: list[int]) -> list[str]:
+    """The word in which each token ends."""
+    pieces = list(PIECE.finditer(text))
+    bounds, words = [piece.end() for piece in pieces], [piece[0].lower() for piece in pieces] + [""]
+    return [words[bisect_left(bounds, end)] for end in ends]
 
 
 _Read = tuple[np.ndarray, np.ndarray, list[list[tuple[int, int, int]]]]

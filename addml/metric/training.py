@@ -20,6 +20,8 @@ from addml.metric.pairs import Pairs
 STEPS_AT_ONCE = 50
 """Steps between two returns to the host, where progress shows and checkpoints are written."""
 
+_SMALL_NETWORK = 200_000  # parameters
+
 
 class State(NamedTuple):
     """All that a step changes. Fine-tuned word vectors are `params["table"]`."""
@@ -81,10 +83,11 @@ def _steps(
 
 
 @functools.cache
-def _compiled(config: Config, several: bool) -> Any:
+def _compiled(config: Config, several: bool, small: bool) -> Any:
     steps = functools.partial(_steps, config)
     each = jax.vmap(steps, in_axes=(None, 0, 0, 0, 0)) if several else steps
-    return jax.jit(each, out_shardings=devices.everywhere())
+    options = devices.small_product_options() if small else None
+    return jax.jit(each, out_shardings=devices.everywhere(), compiler_options=options)
 
 
 def train(
@@ -100,7 +103,8 @@ def train(
     With `seeds`, that many runs go together under `vmap`, and `views`, `state` and `pairs` have
     a leading axis of runs.
     """
-    run = _compiled(replace(config, seed=0), bool(seeds))
+    size = sum(leaf.size for leaf in jax.tree.leaves(state.params)) // (len(seeds) or 1)
+    run = _compiled(replace(config, seed=0), bool(seeds), size < _SMALL_NETWORK)
     first, seed = int(np.max(state.step)), np.array(seeds or config.seed, np.uint32)
     arrays, views, state, seed = devices.place((arrays, views, state, seed), devices.everywhere())
     for start in range(first, config.steps, STEPS_AT_ONCE):

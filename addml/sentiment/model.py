@@ -9,10 +9,10 @@ from addml.progress import track
 from addml.sentiment.nearby import nearby_words
 
 _AT_ONCE = 20_000
-# A score this strong needs no opinion word. People mostly tag phrases that carry an opinion,
-# whereas many phrases that we find are only mentioned in passing.
-_CLEAR_IF_TAGGED, _CLEAR_IF_FOUND = 0.1, 0.3
 _EVIDENCE = 0.1
+# How strong a score must be to count, with an opinion word near and without. People mostly tag
+# phrases that carry an opinion, whereas many that we find are only mentioned in passing.
+_CLEAR_IF_TAGGED, _CLEAR_IF_FOUND = (0.0, 0.1), (0.15, 0.45)
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Sentiment:
 def judge(model: Sentiment, mentions: Mentions) -> tuple[np.ndarray, np.ndarray]:
     """[mentions] positions in `SENTIMENTS`, and the scores behind them. A given polarity wins.
 
-    A mention is neutral when no opinion word is near it and its score is weak.
+    A mention is neutral when its score is weak.
     """
     labels = mentions.rows.polarity[mentions.row]
     scores = labels.astype(np.float32) - 1
@@ -40,6 +40,6 @@ def judge(model: Sentiment, mentions: Mentions) -> tuple[np.ndarray, np.ndarray]
         which = unlabelled[start : start + _AT_ONCE]
         near = nearby_words(mentions.spans.take(which), vocabulary)
         scores[which] = score = near @ model.weights + model.bias
-        felt = (near @ model.opinion > _EVIDENCE) | (np.abs(score) > clear)
+        felt = np.abs(score) > np.where(near @ model.opinion > _EVIDENCE, *clear)
         labels[which] = 1 + np.sign(score) * felt
     return labels, scores

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import chain
+from itertools import chain, repeat
 
 import numpy as np
 from scipy import sparse
@@ -60,8 +60,8 @@ def nearby_words(spans: Spans, vocabulary: Mapping[str, int]) -> sparse.csr_arra
     rows = (empty[len(a) :] + a + b + empty[len(b) :] for a, b in sides(spans))
     codes = {word: -8 + kind for word, kind in _KINDS.items()}
     codes |= {word: 8 * number + _KINDS.get(word, _PLAIN) for word, number in vocabulary.items()}
-    flat = [codes.get(word, -8) for word in chain.from_iterable(rows)]
-    word, kind = np.divmod(np.array(flat, np.int32).reshape(-1, 2 * _REACH), 8)
+    flat = np.fromiter(map(codes.get, chain.from_iterable(rows), repeat(-8)), np.int32)
+    word, kind = np.divmod(flat.reshape(-1, 2 * _REACH), 8)
 
     at = np.arange(2 * _REACH)
     last_negation = np.maximum.accumulate(np.where(kind == _NEGATION, at, -99), axis=1)

@@ -5,6 +5,7 @@ answers into word weights, which are cheap to apply to every mention.
 """
 
 from collections import Counter
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,7 @@ def teach(mentions: Mentions, encoder: Encoder | None, seed: int) -> Sentiment:
     tickets = lottery(mentions.spans.sentences, seed)[mentions.spans.sentence]
     order = np.lexsort((mentions.spans.start, tickets))[:_READ_FOR_RATINGS]
     spans = mentions.spans.take(order)
-    counts = Counter(word for before, after in sides(spans) for word in before + after)
+    counts = Counter(chain.from_iterable(before + after for before, after in sides(spans)))
     valence = lexicons.opinion_words() | dict.fromkeys([*NEGATIONS, "too"], -0.6)
     words = sorted({word for word, count in counts.items() if count > 1} | set(valence))
     lexicon = np.outer([valence.get(w, 0) for w in words], [1, _UNDER_NEGATION]).ravel() / 2

@@ -121,7 +121,8 @@ def test_prepare_rebuilds_the_sets(shared, wordnet, tmp_path):
     )
     flags = "--tbod", raw / "tbod.tar.gz", "--semeval", semeval, "--data", tmp_path / "sets"
     python("-m", "launch.prepare", *flags, "--workdir", tmp_path)
-    assert len(built := list((tmp_path / "sets").iterdir())) == 7
+    built = list((tmp_path / "sets").iterdir())
+    assert len(built) == 7
     for folder in built:
         ours, theirs = (
             {(sources.fold(phrase), group) for phrase, group in gold_groups(each).items()}

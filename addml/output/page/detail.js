@@ -35,6 +35,8 @@ function drawDetail() {
       `${plural(total, "mention")} in ${percent(node.reviews, data.reviews)} of reviews: ${shares.join(", ")}.`,
       node.rating !== null &&
         ` Reviews that criticise it rate ${node.rating.toFixed(2)}, against ${data.rating.toFixed(2)} overall.`),
+    node.own && node.children.length > 0 &&
+      hint(`That includes the groups below it. Its own phrases have ${plural(sum(node.own.counts), "mention")}.`),
     el("h3", {}, "Phrases (choose one to move or ignore it)"),
     chips(members, edits),
     editing && phraseForm(editing),
