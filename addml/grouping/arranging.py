@@ -1,7 +1,7 @@
 """The tree over the groups.
 
 Groups hold phrases that mean the same. The tree joins groups that are talked about in the same
-way, so it is built from their contexts alone.
+way, so it is built mainly from their contexts.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,8 @@ from addml.vectors import mean_by, smooth, unit
 
 ROOT = "all aspects"
 
-_TOP_LEVEL = (3, 10)
+_TOP_LEVEL = (3, 6)
+_MEANING_WEIGHT = 0.5
 _GENERAL_SHARE = 0.65
 _KINDRED = 0.1  # the mean cosine in the learned space between a general group and those below it
 
@@ -53,11 +54,11 @@ def arrange(
     below = [group for group in range(len(names)) if group != root]
     if len(names) == 1:
         return {names[0]: ""}
-    x = unit(contexts[below]) + 1e-6  # the cosine of a zero vector is undefined
+    meaning = unit(meanings[below])
+    x = np.hstack([unit(contexts[below]), _MEANING_WEIGHT * meaning]) + 1e-6  # 0 has no cosine
     tree = hierarchy.build(x, cost=readable_cost, metric="cosine").tree.truncate(depth)
     taken = {name.lower() for name in names}
     totals = tree.totals(counts[below])
-    meaning = unit(meanings[below])
 
     def is_general(group: int, node: int) -> bool:
         if group >= tree.n_leaves or totals[group] < _GENERAL_SHARE * totals[node]:

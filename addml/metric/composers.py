@@ -1,7 +1,7 @@
 """Ways to turn a mention's context into one vector.
 
 A composer is a Flax module built from the config. It maps `words` [tokens, width], `mask` [tokens]
-and `phrase` [width] to the context vector [width] and a weight for each token [tokens].
+and `phrase` [width] to a context vector and a weight for each token [tokens].
 """
 
 from typing import Any
@@ -11,6 +11,8 @@ import jax
 import jax.numpy as jnp
 
 from addml.config import Config
+
+_FILTERS = 100
 
 
 def weighted_context(words: jax.Array, mask: jax.Array, scores: jax.Array) -> Any:
@@ -62,7 +64,7 @@ class Convolution(Composer):
     def __call__(self, words: jax.Array, mask: jax.Array, phrase: jax.Array) -> Any:
         padded = jnp.pad(words * mask[:, None], ((1, 1), (0, 0)))
         trigrams = jnp.concatenate([padded[:-2], padded[1:-1], padded[2:]], axis=1)
-        filters = nn.Dense(phrase.size, kernel_init=nn.initializers.glorot_uniform())
+        filters = nn.Dense(_FILTERS, kernel_init=nn.initializers.glorot_uniform())
         return _maximum(jnp.tanh(filters(trigrams)), mask)
 
 

@@ -123,7 +123,7 @@ def test_columns_are_found_and_said():
 
 
 def test_an_ambiguous_text_column_names_the_candidates_and_the_flag():
-    rows = [{"pros": "The lens is great, I think", "cons": "The strap is poor, if you ask me"}]
+    rows = [{"pros": "The lens is great, I think", "cons": "The strap is poor, I think"}]
     with pytest.raises(InputError, match=r"'pros', 'cons'.*--text-column"):
         read(rows)
     assert found(read(rows, text_column="Cons")) == ["strap"]
