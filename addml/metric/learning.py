@@ -20,7 +20,7 @@ def find_odds(metric: Metric, features: Features) -> Odds:
     """Which phrases make pairs, as the recipe says."""
     config, arrays = metric.config, features.arrays
     if config.pairs == "wordnet":
-        similarity = wordnet.similarities(features.phrases)
+        similarity = wordnet.similarities(tuple(features.phrases))
         return paper_odds(similarity, np.bincount(arrays.owner), config.eta)
     return mined_odds(unit(embed_phrases(metric, arrays).vector), config.neighbours)
 

@@ -3,7 +3,6 @@
 import functools
 import math
 from collections import defaultdict
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -48,7 +47,8 @@ def senses(phrase: str) -> list[Any]:
     return [sense for sense in found if counts[sense.offset()] > 0]
 
 
-def similarities(phrases: Sequence[str]) -> np.ndarray:
+@functools.lru_cache(maxsize=4)
+def similarities(phrases: tuple[str, ...]) -> np.ndarray:
     """[phrases, phrases] the similarity of the two closest senses; NaN for a phrase with none.
 
     This equals NLTK's `jcn_similarity` for each pair, which would take minutes.

@@ -104,7 +104,7 @@ def test_eq_10_to_12_equal_nltks(wordnet):
     from nltk.corpus import wordnet_ic
 
     phrases = ["photo", "picture", "battery life", "zoom lens", "price", "qzxv"]
-    ours, content = similarities(phrases), wordnet_ic.ic("ic-brown-add1.dat")
+    ours, content = similarities(tuple(phrases)), wordnet_ic.ic("ic-brown-add1.dat")
     for i, j in zip(*np.triu_indices(5, 1), strict=True):
         pairs = [(a, b) for a in senses(phrases[i]) for b in senses(phrases[j])]
         assert ours[i, j] == pytest.approx(max(a.jcn_similarity(b, content) for a, b in pairs))
