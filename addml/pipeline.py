@@ -15,6 +15,7 @@ from addml.embed.blocks import choose_embedder, feature_blocks
 from addml.embed.encoder import Encoder
 from addml.embed.features import Features
 from addml.embed.words import WordVectors
+from addml.errors import some
 from addml.grouping import arranging, placement, subject
 from addml.grouping.clustering import CORE, cluster_beside
 from addml.grouping.edits import Constraints, Edits
@@ -80,6 +81,10 @@ def fit(
         depth=request.depth,
     )
     taxonomy = arranging.edited(parents, request.edits, spellings(mentions.forms, groups, labels))
+    notes = [*mentions.notes, *told.notes]
+    if absent := [repr(name) for name in request.edits.parents if name not in taxonomy.parents]:
+        notes.append(f"Warning: there is no group {some(absent)}; its parent is kept for later.")
+        log.warning("%s", notes[-1])
     anchors = unit(vectors[:CORE])
     doubts = placement.doubts(
         anchors, labels[kept][:CORE], counts[:CORE], told.named[kept][:CORE] >= 0
@@ -115,7 +120,7 @@ def fit(
         attended=dict(enumerate(embedded.attended)),
         doubts=[placement.Doubt(int(kept[d.phrase]), d.alternatives) for d in doubts],
         new_themes=None,
-        notes=[*mentions.notes, *told.notes],
+        notes=notes,
     )
 
 

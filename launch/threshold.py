@@ -19,7 +19,7 @@ def main() -> None:
     base, values = harness.variant(FLAGS.config), FLAGS.values[:: 3 if FLAGS.quick else 1]
     settings = [f"{FLAGS.field}={value}" for value in values]
     methods = {setting: resolve(base, **parse_settings([setting])) for setting in settings}
-    rows = grid.run_grid(methods, harness.PAPER_SETS[:4], "dev")
+    rows = grid.run_grid(methods, harness.PAPER_SETS[:1], "dev")
     grid.publish_grid(rows)
     canvas, axes = harness.figure(2, (9, 3.4))
     for axis, score in zip(axes[0], ("purity", "entropy"), strict=True):

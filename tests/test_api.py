@@ -39,7 +39,7 @@ def test_a_format_1_model_opens_and_places_new_phrases(hub):
     home = {row["phrase"]: row["group"] for row in model.groups_}
     result = model.transform(
         [
-            "The photos are sharp but the battery died.",
+            "The photos are great but the battery died.",
             "The photograph is sharp and full of detail.",
             "The vegetable soup was delicious.",
             "The strap is poor. The menu is confusing.",

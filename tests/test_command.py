@@ -151,13 +151,18 @@ def test_the_paper_recipe_on_corpus_vectors_needs_no_encoder(wordnet, command, t
 def test_edits_hold_and_a_rerun_encodes_nothing(saved, command, tiny, tmp_path, monkeypatch):
     monkeypatch.setattr(Encoder, "_run", lambda *_: pytest.fail("encoded again"))
     rows = [("price", "Money", "Buying"), ("lens", "Money", ""), ("cost", "=Other", "Buying")]
-    rows += [("menu", "(ignore)", ""), ("tripod", "Extras", "")]
+    rows += [("menu", "(ignore)", ""), ("tripod", "Extras", "Kit")]
     edits = write_csv(tmp_path / "edits.csv", [("phrase", "group", "parent"), *rows])
     before = edits.read_bytes()
     flags = "--out", tmp_path, "--encoder", tiny, "--edits", edits, "--groups", 7, "--depth", 1
     status, _, err = command("group", DEMO, *flags)
     groups = groups_of(tmp_path)
-    assert status == 0 and "'tripod'" in err and edits.read_bytes() == before
+    assert (
+        status == 0
+        and "'tripod'" in err
+        and "no group 'Extras'" in err
+        and edits.read_bytes() == before
+    )
     assert [groups.get(p) for p, _, _ in rows] == ["Money", "Money", "'=Other", None, None]
     (buying,) = [node for node in tree_of(tmp_path)["children"] if node["name"] == "Buying"]
     assert {node["name"] for node in buying["children"]} == {"Money", "=Other"}

@@ -28,7 +28,9 @@ KNOWN = frozenset(
 )
 """Names that mark a row as the header."""
 
-_NUMBER = re.compile(r"(?:rated\s+)?([+-]?\d{1,6}(?:[.,]\d+)?)\s*(?:$|/|out of|of |stars?|★)", re.I)
+_NUMBER = re.compile(
+    r"(?:rated\s+)?([+-]?\d{1,6}(?:[.,]\d+)?(?:e[+-]?0?\d)?)\s*(?:$|/|out of|of |stars?|★)", re.I
+)
 
 
 @dataclass(frozen=True)

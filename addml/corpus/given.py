@@ -1,6 +1,7 @@
 """Mentions that the input itself marks."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -77,11 +78,12 @@ def _offsets(cells: list[str], columns: Columns, where: str) -> tuple[int, int |
 def _checked(
     sentence: str, phrase: str, start: int, end: int | None, where: str
 ) -> tuple[str, int, int]:
-    """The sentence as the offsets count it, which saving may have padded or guarded since."""
+    """The sentence as the offsets count it, which saving may have padded, guarded or decomposed."""
+    phrase, composed = (unicodedata.normalize("NFC", text) for text in (phrase, sentence))
     end = start + len(phrase) if end is None else end
-    for text in (_one_line_end(sentence), sentence, unguard(sentence), sentence.strip()):
+    for text in (_one_line_end(sentence), sentence, unguard(sentence), sentence.strip(), composed):
         span = text[start:end]
-        if span.lower().split() == phrase.lower().split():
+        if unicodedata.normalize("NFC", span).lower().split() == phrase.lower().split():
             first = start + len(span) - len(span.lstrip())
             return text, first, first + len(span.strip())
     raise InputError(

@@ -3,6 +3,7 @@
 import math
 import re
 import sys
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
@@ -28,7 +29,7 @@ _POLARITY = {w: SENTIMENTS.index(s) for s, words in _POLARITY_WORDS.items() for 
 
 @lru_cache(maxsize=1024)
 def _polarity(cell: str) -> int | None:
-    word = unguard(cell.strip().lower())
+    word = unguard(unicodedata.normalize("NFKC", cell).strip().lower().rstrip("."))
     if re.fullmatch(r"[+-]?\d*[.,]?\d+", word):
         return int(np.sign(float(word.replace(",", ".")))) + 1
     return NOT_GIVEN if word in ("", "na", "n/a", "null", "none", "nan") else _POLARITY.get(word)
@@ -72,9 +73,10 @@ def read_rows(sources: Sequence[Source], by: str | None) -> tuple[Rows, list[str
                 else:
                     seen.add(key)
             rating = "" if columns.rating is None else cells[columns.rating].strip()
-            ratings.append(rate(rating))
+            is_total = not text and cells[0].strip().lower() in ("total", "sum", "average")
+            ratings.append(math.nan if is_total else rate(rating))
             if rating and math.isnan(ratings[-1]):
-                odd["have a rating that is not a number; they count as unrated"].append(number)
+                odd["have no usable rating, and count as unrated"].append(number)
             label = "" if columns.polarity is None else cells[columns.polarity]
             if (polarity := _polarity(label)) is None:
                 raise InputError(

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 
 # Only tags that format text go. Anything else in angle brackets is something the reviewer wrote.
 _ATTRIBUTES = r"""(?:\s+[\w-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*\s*/?>"""
@@ -19,12 +20,17 @@ _END = re.compile(
     r"|(?<=[a-z]{2}[.!?])(?=[A-Z][a-z ])"  # run together, as in "too loud.The case"
     r"|(?<=[a-z]\.\.)(?=[A-Za-z])|(?<=[a-z]\.\.\.)(?=[A-Za-z])"
 )
+# Each mention's row repeats its sentence, so text with no full stops is read in stretches.
+_LONGEST = 1000
+_STRETCH = re.compile(rf".{{1,{_LONGEST}}}(?:$|[\s，、])|.{{1,{_LONGEST}}}", re.DOTALL)
 
 
 def plain_text(text: str) -> str:
-    """Text with entities decoded and formatting tags gone."""
+    """Text with entities decoded, accents composed, plain spaces, and no formatting tags."""
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
     return _INLINE.sub("", _BREAK.sub("\n", text)) if "<" in text else text
 
 
@@ -34,4 +40,6 @@ def split_sentences(text: str) -> list[str]:
     ['Great bass.', 'The case is ugly', 'Mr. Tall & I agree']
     """
     parts = _END.split(_RUN_TOGETHER.sub("\\1\n", plain_text(text)))
+    if len(text) > _LONGEST:
+        parts = [piece for part in parts for piece in _STRETCH.findall(part)]
     return [sentence for part in parts if (sentence := part.strip())]

@@ -48,7 +48,9 @@ def read_semeval(path: Path) -> Table:
 def _semeval_place(text: str, phrase: str, tag: Any) -> tuple[str, str]:
     """The published files have a few wrong offsets; those phrases are searched for instead."""
     start, end = tag.get("from", ""), tag.get("to", "")
-    sound = start.isdecimal() and end.isdecimal() and text[int(start) : int(end)] == phrase
+    sound = (
+        re.fullmatch(r"\d{1,9} \d{1,9}", f"{start} {end}") and text[int(start) : int(end)] == phrase
+    )
     return (start, end) if sound else ("", "")
 
 

@@ -57,6 +57,8 @@ SAVED = {
     "pipes.csv": as_csv([HEADER, *ROWS], delimiter="|").encode(),
     "german.csv": ("sep=;\n" + as_csv([HEADER, *COMMAS], delimiter=";")).encode("cp1252"),
     "unicode.txt": as_csv([HEADER, *ROWS], delimiter="\t").encode("utf-16"),
+    "decomposed.csv": CLEAN.replace("é", "e\u0301").replace(" is", "\xa0is").encode(),
+    "exponent.csv": CLEAN.replace("4.5", "4.50E+00").encode(),
     "mark.csv": CLEAN.encode("utf-8-sig"),
     "mac.csv": CLEAN.replace("\r\n", "\n").replace("\n", "\r").encode(),
     "titles.csv": as_csv(
@@ -99,6 +101,11 @@ def test_one_review_a_line_keeps_its_commas(name, header, tmp_path):
     ]
     (tmp_path / name).write_text(header + "\n".join(lines), "utf-8")
     assert read(tmp_path / name).spans.sentences == lines
+
+
+def test_a_total_row_is_no_rating():
+    ratings = read([*RECORDS, {"id": "Total", "rating": 8.5}]).rows.ratings
+    assert str(ratings.tolist()) == "[4.5, 1.0, 3.0, nan]"
 
 
 def test_a_tsv_that_never_quotes(tmp_path):

@@ -98,6 +98,17 @@ def test_a_title_is_read_unless_the_text_repeats_it():
     assert found(read(rows)) == ["lens", "strap", "strap"]
 
 
+def test_text_with_no_full_stops_is_read_whole_in_stretches():
+    mentions = read(["the lens is good and " * 9000])
+    assert len(mentions.spans) == 9000 and max(map(len, mentions.spans.sentences)) <= 1000
+
+
+def test_offsets_survive_decomposed_accents():
+    for end in (8, 9):  # counted before or after the accent came apart
+        rows = table(("The cafe\u0301 is good", "cafe\u0301", 4, end))
+        assert fold(found(read(rows))[0]) == "café"
+
+
 def test_markup_goes_but_other_angle_brackets_stay():
     text = '<a href="x">Good</a> &lt;3 <script>x</script> a<b and c>d'
     assert split_sentences(text) == ["Good <3 <script>x</script> a<b and c>d"]
