@@ -36,7 +36,7 @@ class Config:
     """Whether training changes the word vectors."""
     mentions_per_phrase: int = 16
     mention_budget: int = 4000
-    """Frequent phrases give up mentions, down to one each, to keep the sample within this."""
+    """The commonest phrases, up to half this many, share this many mentions. Others have one."""
     window: int = 16
     """Words of context on each side of a mention."""
 

@@ -48,6 +48,7 @@ def read_rows(sources: Sequence[Source], by: str | None) -> tuple[Rows, list[str
     reviews: dict[tuple[int, str], int] = {}
     rate = lru_cache(maxsize=1024)(parse_rating)
     for file, (table, columns) in enumerate(sources):
+        check_rows(table.name, len(ids) + sum(any(cells) for _, cells in table.source()))
         used = {columns.text, columns.title, columns.id, columns.phrase, columns.start, columns.end}
         earlier = {name.lower(): name for name in other}  # files share a column in any case
         kept = {
@@ -57,7 +58,6 @@ def read_rows(sources: Sequence[Source], by: str | None) -> tuple[Rows, list[str
         }
         odd = defaultdict(list)
         for number, cells in track(table.rows(), f"Reading {table.name}"):
-            check_rows(table.name, len(ids) + 1)
             given = "" if columns.id is None else cells[columns.id].strip()
             text = cells[columns.text].strip()
             ids.append(given or str(len(ids) + 1))

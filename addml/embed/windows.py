@@ -49,5 +49,6 @@ def sample(mentions: Mentions, per_phrase: int, budget: int, seed: int) -> np.nd
     order = np.unique(mentions.phrase.astype(np.int64) << 32 | tickets, return_index=True)[1]
     phrase = mentions.phrase[order]
     rank = np.arange(len(order)) - np.searchsorted(phrase, phrase)
-    affordable = np.searchsorted(np.cumsum(np.bincount(rank)), budget, side="right")
-    return order[rank < np.clip(affordable, 1, per_phrase)]
+    common = phrase < budget // 2  # in a long tail, rarer phrases have one each outside the budget
+    affordable = np.searchsorted(np.cumsum(np.bincount(rank[common])), budget, side="right")
+    return order[rank < np.where(common, np.clip(affordable, 1, per_phrase), 1)]

@@ -55,7 +55,8 @@ def test_the_sample_is_bounded_seeded_and_covers_every_phrase():
     first, again, other = (sample(mentions, 3, 1000, seed).tolist() for seed in (0, 0, 1))
     assert first == again != other
     assert set(np.bincount(mentions.phrase[first])) <= {1, 2, 3}
-    assert len(mentions.phrases) <= len(sample(mentions, 50, 120, 0)) <= 120
+    taken = np.bincount(mentions.phrase[sample(mentions, 50, 40, 0)])
+    assert taken.tolist() == [2] * 20 + [1] * (len(mentions.phrases) - 20)
 
 
 @pytest.mark.parametrize(
