@@ -103,7 +103,7 @@ def from_json(text: str) -> Tree:
 
 
 def to_newick(tree: Tree) -> str:
-    """Newick, with the difference of heights as each branch's length."""
+    """Newick, with the difference of heights, if positive, as each branch's length."""
 
     def after(node: int) -> str:
         name = tree.names[node]
@@ -112,7 +112,7 @@ def to_newick(tree: Tree) -> str:
             if re.fullmatch(r"[A-Za-z0-9.-]*", name)
             else "'{}'".format(name.replace("'", "''"))
         )
-        length = tree.heights[tree.parents[node]] - tree.heights[node]
+        length = max(tree.heights[tree.parents[node]] - tree.heights[node], 0)
         end = ";" if node == tree.root else f":{length:.6g}"
         return (")" if tree.children[node] else "") + label + end
 

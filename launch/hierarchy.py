@@ -30,15 +30,15 @@ def vectors_of(folder: Path, kind: str) -> Any:
 
 
 def dendrogram(axis: Any, tree: hierarchy.Tree, title: str) -> None:
-    """Leaves down the side, and each node at its height."""
+    """Each node at its height, or just above a child that Eq. 6 left taller."""
     order = tree.leaves()
-    y = np.zeros(len(tree.parents))
+    x, y = tree.heights.copy(), np.zeros(len(tree.parents))
     y[order] = np.arange(len(order))
     for node in range(tree.n_leaves, len(y)):
         children = tree.children[node]
-        y[node] = y[children].mean()
-        axis.vlines(tree.heights[node], y[children].min(), y[children].max(), linewidth=0.8)
-        axis.hlines(y[children], tree.heights[children], tree.heights[node], linewidth=0.8)
+        x[node], y[node] = max(x[node], 1.03 * x[children].max()), y[children].mean()
+        axis.vlines(x[node], y[children].min(), y[children].max(), linewidth=0.8)
+        axis.hlines(y[children], x[children], x[node], linewidth=0.8)
     axis.set_yticks(range(len(order)), [tree.names[leaf] for leaf in order], fontsize=7)
     axis.set(title=title, xlabel="height", ylim=(len(order), -1), xlim=(0, None))
 

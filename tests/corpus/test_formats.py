@@ -137,7 +137,8 @@ def test_an_ambiguous_text_column_names_the_candidates_and_the_flag():
 
 
 SEMEVAL_14 = """<sentences><sentence id="s1"><text>Boot time &amp; fan are bad.</text><aspectTerms>
-<aspectTerm term="fan" polarity="negative" from="12" to="15"/></aspectTerms></sentence></sentences>"""
+<aspectTerm term="fan" polarity="negative" from="12" to="15"/>
+</aspectTerms></sentence></sentences>"""
 SEMEVAL_16 = """<Reviews><Review rid="s1"><sentences><sentence id="x"><text>The fan hums.</text>
 <Opinions><Opinion target="fan" category="A#B" polarity="negative" from="4" to="7"/>
 <Opinion target="NULL" polarity="positive" from="0" to="0"/></Opinions></sentence></sentences>
