@@ -16,6 +16,8 @@ import psutil
 from addml.errors import InputError
 from addml.progress import log
 
+_SECONDS_BETWEEN_LOOKS = 0.3  # looking at memory takes time from the job
+
 
 @dataclass(frozen=True)
 class Job:
@@ -41,7 +43,8 @@ def run_once(job: Job, cache: Path) -> tuple[float, float]:
             with contextlib.suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
-            time.sleep(0.05)
+            with contextlib.suppress(psutil.TimeoutExpired):
+                process.wait(_SECONDS_BETWEEN_LOOKS)
         seconds = time.perf_counter() - start
         out.seek(0)
         errors.seek(0)
