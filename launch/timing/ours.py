@@ -60,7 +60,8 @@ def train(file: Path) -> float:
     from addml.metric.pairs import Pairs
 
     stored = np.load(file)
-    arrays, pairs = (kind._make(stored[name] for name in kind._fields) for kind in (Arrays, Pairs))
+    arrays = Arrays._make(stored[name] for name in Arrays._fields)
+    pairs = Pairs._make(stored[name] for name in Pairs._fields)
     config = replace(RECIPES["paper"], steps=len(stored["label"]))
     state = training.initial_state(config, initial_metric(config, arrays).params)
     next(training.train(config, arrays, {}, state, pairs))
