@@ -36,7 +36,7 @@ def logistic_loss(distance: jax.Array, label: jax.Array, config: Config) -> jax.
 
 def weight_penalty(mlp: Any, regularisation: float) -> jax.Array:
     """The last term of Eq. 14: λ/2 times the squares of the MLP's weights and biases."""
-    return regularisation / 2 * jnp.asarray(sum(jnp.sum(w**2) for w in jax.tree.leaves(mlp)))
+    return regularisation / 2 * jnp.asarray(sum(jnp.vdot(w, w) for w in jax.tree.leaves(mlp)))
 
 
 LOSSES: dict[Any, Any] = {"logistic": logistic_loss}

@@ -86,13 +86,17 @@ class Network(nn.Module):
         scale = normalise if self.config.standardise else lambda view: view
         return {name: scale(v) for name, v in views.items() if self.config.weights[name]}, attention
 
-    def __call__(self, mention: Mention, training: bool = False) -> Output:
-        views, attention = self.views(mention)
+    def project(self, views: dict[str, jax.Array], training: bool = False) -> Any:
+        """The vector in the learned space, and the context as the MLP saw it."""
         if self.config.standardise and not self.is_initializing():
             measured = self.variables["views"]
             views = {
                 k: (v - measured[k]["centre"]) / measured[k]["spread"] for k, v in views.items()
             }
-        x = jnp.concatenate([self.config.weights[name] * view for name, view in views.items()])
+        x = jnp.concatenate([w * views[name] for name, w in self.config.weights.items() if w])
         vector = self.mlp(normalise(x) if self.config.residual else x, training)
-        return Output(vector, views.get("context", x), attention)
+        return vector, views.get("context", x)
+
+    def __call__(self, mention: Mention, training: bool = False) -> Output:
+        views, attention = self.views(mention)
+        return Output._make([*self.project(views, training), attention])

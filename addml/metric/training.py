@@ -14,8 +14,10 @@ from addml import devices
 from addml.config import Config
 from addml.embed.features import Arrays
 from addml.metric.loss import LOSSES, squared_distance, weight_penalty
-from addml.metric.network import Network, gather
+from addml.metric.network import Mention, Network
+from addml.metric.padding import Bands, choose_bands, map_mentions
 from addml.metric.pairs import Pairs
+from addml.metric.threefry import THREEFRY
 
 STEPS_AT_ONCE = 50
 """Steps between two returns to the host, where progress shows and checkpoints are written."""
@@ -42,49 +44,67 @@ def initial_state(config: Config, params: Any) -> State:
 
 
 def objective(
-    params: Any, config: Config, views: Any, arrays: Arrays, batch: Pairs, key: jax.Array
+    params: Any,
+    config: Config,
+    views: Any,
+    arrays: Arrays,
+    batch: Pairs,
+    key: jax.Array,
+    bands: Bands = (),
 ) -> jax.Array:
     """J of Eq. 14, with the mean over the batch in place of the sum over all pairs."""
     arrays = arrays._replace(table=params.get("table", arrays.table))
-    variables = {"params": params, "views": views}
+    network = functools.partial(Network(config).apply, {"params": params, "views": views})
 
-    def embed(mention: Any, key: jax.Array) -> Any:
-        return Network(config).apply(variables, mention, True, rngs={"dropout": key})[0]
+    def compose(mention: Mention, key: jax.Array) -> Any:
+        return network(mention, method="views", rngs={"dropout": key})[0]
+
+    def project(composed: Any, key: jax.Array) -> Any:
+        return network(composed, True, method="project", rngs={"dropout": key})[0]
 
     def pair_loss(a: jax.Array, b: jax.Array, label: jax.Array) -> Any:
         return LOSSES.get(config.loss, config.loss)(squared_distance(a, b), label, config)
 
     which = jnp.stack([batch.left, batch.right], axis=1).ravel()
-    vectors = jax.vmap(embed)(gather(arrays, which), jax.random.split(key, len(which)))
+    keys = jax.random.split(key, len(which))
+    vectors = jax.vmap(project)(map_mentions(compose, arrays, which, keys, bands), keys)
     losses = jax.vmap(pair_loss)(vectors[0::2], vectors[1::2], batch.label)
     return jnp.mean(batch.weight * losses) + weight_penalty(params["mlp"], config.regularisation)
 
 
 def train_step(
-    config: Config, views: Any, arrays: Arrays, state: State, batch: Pairs, key: jax.Array
+    config: Config,
+    views: Any,
+    arrays: Arrays,
+    state: State,
+    batch: Pairs,
+    key: jax.Array,
+    bands: Bands = (),
 ) -> tuple[State, jax.Array]:
     """One update, and the loss before it."""
-    key = jax.random.fold_in(key, state.step)
-    loss, gradient = jax.value_and_grad(objective)(state.params, config, views, arrays, batch, key)
+    inputs = config, views, arrays, batch, jax.random.fold_in(key, state.step), bands
+    loss, gradient = jax.value_and_grad(objective)(state.params, *inputs)
     updates, optimizer = _optimizer(config).update(gradient, state.optimizer)
     return State(optax.apply_updates(state.params, updates), optimizer, state.step + 1), loss
 
 
 def _steps(
-    config: Config, arrays: Arrays, views: Any, state: State, pairs: Pairs, seed: Any
+    config: Config, bands: Bands, arrays: Arrays, views: Any, state: State, pairs: Pairs, seed: Any
 ) -> Any:
+    key = jax.random.key(seed, impl=THREEFRY)
+
     def step(state: State, batch: Pairs) -> tuple[State, jax.Array]:
         if config.batch_size % jax.device_count() == 0:
             batch = jax.lax.with_sharding_constraint(batch, devices.by_rows())
-        return train_step(config, views, arrays, state, batch, jax.random.key(seed))
+        return train_step(config, views, arrays, state, batch, key, bands)
 
     with jax.default_matmul_precision(devices.PRECISION):
         return jax.lax.scan(step, state, pairs)
 
 
 @functools.cache
-def _compiled(config: Config, several: bool, small: bool) -> Any:
-    steps = functools.partial(_steps, config)
+def _compiled(config: Config, bands: Bands, several: bool, small: bool) -> Any:
+    steps = functools.partial(_steps, config, bands)
     each = jax.vmap(steps, in_axes=(None, 0, 0, 0, 0)) if several else steps
     options = devices.small_product_options() if small else None
     return jax.jit(each, out_shardings=devices.everywhere(), compiler_options=options)
@@ -104,7 +124,8 @@ def train(
     a leading axis of runs.
     """
     size = sum(leaf.size for leaf in jax.tree.leaves(state.params)) // (len(seeds) or 1)
-    run = _compiled(replace(config, seed=0), bool(seeds), size < _SMALL_NETWORK)
+    bands = choose_bands(config, arrays, pairs)
+    run = _compiled(replace(config, seed=0), bands, bool(seeds), size < _SMALL_NETWORK)
     first, seed = int(np.max(state.step)), np.array(seeds or config.seed, np.uint32)
     arrays, views, state, seed = devices.place((arrays, views, state, seed), devices.everywhere())
     for start in range(first, config.steps, STEPS_AT_ONCE):

@@ -11,10 +11,11 @@ import pytest
 
 from addml import RECIPES
 from addml.embed.features import Features
-from addml.metric import training
+from addml.metric import padding, training
 from addml.metric.inference import initial_metric
 from addml.metric.learning import learn_together
 from addml.metric.pairs import Pairs, draw_pairs, mined_odds, paper_odds, with_corrections
+from addml.metric.threefry import THREEFRY
 from addml.vectors import unit
 from tests.helpers import DEMO, ROOT, python, random_arrays, random_pairs, read_csv
 
@@ -43,6 +44,38 @@ def test_each_mention_has_its_own_dropout_mask():
     seen = replace(SMALL, loss=lambda distance, *_: distance, regularisation=0)
     batch = Pairs(same, same, same + 1, same + 1)
     assert training.objective(params, seen, {}, ARRAYS, batch, jax.random.key(0)) > 0.01
+
+
+@pytest.mark.parametrize("seed", [0, 7, 2**32 - 1])
+def test_the_fused_generator_gives_the_numbers_that_jax_gives(seed):
+    @jax.jit
+    def draws(key):
+        keys = jax.random.split(jax.random.fold_in(key, np.uint32(3_000_000_000)), 3)
+        masks = jax.vmap(lambda k: jax.random.bernoulli(k, 0.5, (4, 50)))(keys)
+        return masks, jax.random.normal(keys[1], (9,)), jax.random.bits(key, (5,), "uint8")
+
+    ours, theirs = (draws(jax.random.key(np.uint32(seed), impl=x)) for x in (THREEFRY, None))
+    assert all(map(np.array_equal, ours, theirs))
+
+
+@pytest.mark.parametrize("composer", ["literal", "cnn"])
+def test_trimming_the_padding_changes_no_weight(composer, monkeypatch):
+    config, arrays = replace(SMALL, composer=composer, batch_size=32), random_arrays(tokens=48)
+    lengths = np.array([48, 30, 17, 12, 9, 9, 9, *[3] * 11])[:, None]
+    arrays = arrays._replace(context=np.where(np.arange(48) < lengths, arrays.context, -1))
+    pairs = Pairs(*(x[:10] for x in random_pairs(config, arrays)))
+    state = training.initial_state(config, initial_metric(config, arrays).params)
+
+    def weights():
+        return flat(next(training.train(config, arrays, {}, state, pairs))[0].params)
+
+    assert padding.choose_bands(config, arrays, pairs) == ()
+    whole = weights()
+    monkeypatch.setattr(padding, "_LONG_RUN", 0)
+    bands = padding.choose_bands(config, arrays, pairs)
+    assert len(bands) > 1 and bands[0][1] < 48 and bands[-1] == (64, 48)
+    assert weights() == pytest.approx(whole, abs=1e-5)
+    assert padding.choose_bands(replace(config, composer=lambda _: None), arrays, pairs) == ()
 
 
 def test_seeds_under_vmap_match_separate_runs():
