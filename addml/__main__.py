@@ -2,7 +2,7 @@
 
 import sys
 
-from addml.cli import main
+from addml.cli import run
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run())

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import io
 import logging
 import os
@@ -17,6 +18,7 @@ from addml.config import RECIPES, parse_settings, resolve
 from addml.errors import InputError, printable
 from addml.progress import log
 
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _READING = {
     "text_column": "the column with the review text (default: found)",
     "title_column": "the column with the title; '' for none (default: found)",
@@ -131,7 +133,7 @@ def _publish(out: Path, inputs: list[Path], compute: Callable[[], "addml.Result"
 
 def _keep_compiled_programs() -> None:
     """JAX reads these when it is imported. A user's own settings win."""
-    from addml.embed.cache import program_cache
+    from addml.cache import program_cache
 
     if folder := program_cache():
         os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", str(folder))
@@ -175,3 +177,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
             log.error("addml: stopped. No earlier result was lost.")
             return 130
     return 0
+
+
+def run() -> int:
+    """`main`, in a process of its own.
+
+    JAX's modules hold so many objects that looking through them for garbage takes seconds.
+    """
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    status = main()
+    gc.freeze()
+    return status

@@ -47,6 +47,11 @@ def to_host(array: jax.Array) -> np.ndarray:
     return np.asarray(jax.jit(lambda x: x, out_shardings=everywhere())(array))
 
 
+def is_single() -> bool:
+    """Whether one device computes. Several must all start their programs in the same order."""
+    return jax.device_count() == 1
+
+
 def tokens_per_batch() -> int:
     """A batch that stays in a CPU's cache, or that keeps an accelerator busy."""
     return (1024 if jax.default_backend() == "cpu" else 16384) * jax.device_count()

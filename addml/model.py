@@ -13,7 +13,7 @@ from addml.embed.words import WordVectors
 from addml.grouping.edits import Edits
 from addml.grouping.placement import Doubt
 from addml.grouping.taxonomy import Taxonomy
-from addml.metric.inference import Metric
+from addml.metric.record import Metric
 from addml.sentiment.model import Sentiment
 
 

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import nullcontext
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -22,10 +24,11 @@ from addml.grouping.edits import Constraints, Edits
 from addml.grouping.naming import name_groups
 from addml.grouping.taxonomy import spellings
 from addml.metric.attended import attended_words
-from addml.metric.inference import Metric, embed_phrases
+from addml.metric.inference import embed_phrases
 from addml.metric.learning import learn
+from addml.metric.record import Metric
 from addml.model import Analysis, EncoderStamp, Model, tally
-from addml.progress import log
+from addml.progress import alongside, log
 from addml.sentiment.model import judge
 from addml.sentiment.teaching import teach
 from addml.vectors import mean_by, unit
@@ -59,7 +62,13 @@ def fit(
     embedder = choose_embedder(config, mentions, encoder)
     blocks = feature_blocks(config, embedder, mentions, everything, CORE)
     core = next(blocks)
-    metric = learn(config, core, told.named[:CORE])
+    # Compiling and training leave a core idle, which the teaching of sentiment can use.
+    teaching = partial(teach, mentions, encoder, config.seed)
+    with alongside(teaching) if devices.is_single() else nullcontext(teaching) as taught:
+        metric = learn(config, core, told.named[:CORE])
+        log.info("Judging sentiment")
+        sentiment = taught()
+    sentiments, strengths = judge(sentiment, mentions)
     embedded = embed(metric, chain([core], blocks))
 
     log.info("Grouping")
@@ -89,10 +98,6 @@ def fit(
     doubts = placement.doubts(
         anchors, labels[kept][:CORE], counts[:CORE], told.named[kept][:CORE] >= 0
     )
-
-    log.info("Judging sentiment")
-    sentiment = teach(mentions, encoder, config.seed)
-    sentiments, strengths = judge(sentiment, mentions)
 
     source = encoder.source if encoder else None
     model = Model(

@@ -9,11 +9,12 @@ import numpy as np
 
 from addml.corpus import tagger
 from addml.corpus.listed import PhraseList
-from addml.corpus.sentences import split_sentences
+from addml.corpus.sentences import plain_text, split_sentences
 
 JUDGED = 1  # "the X is great", "love the X"
 PRAISED = 2  # "great X", "great for the X"
 OPENS_WITH_ADJECTIVE = 4  # "front desk", but also "other room"
+_FOREIGN = -1  # in place of the signs, on the one row of a review that is not English
 
 _RUN = re.compile(r"J?N+")
 _PREDICATE = re.compile(r"R?[BL]R{0,3}[OJ]")
@@ -25,6 +26,7 @@ _MOST_WORDS = 4
 class Found:
     """What one batch of reviews holds."""
 
+    reviews: int
     sentences: list[str]  # those with a candidate
     texts: list[str]  # the distinct candidates, as written
     spans: np.ndarray  # [candidates, 5]: review, sentence, start, text, signs
@@ -53,11 +55,14 @@ def noun_runs(sentence: str, pieces: list[str]) -> Iterator[tuple[int, int, int]
             yield start, end, signs + OPENS_WITH_ADJECTIVE * (tags[first] == "J")
 
 
-def scan(reviews: Sequence[str], listed: PhraseList | None) -> Found:
-    """Find the listed phrases in a batch of reviews or, with no list, their runs of nouns."""
-    sentences: list[str] = []
-    texts: dict[str, int] = {}
-    spans, foreign = [], []
+def scan(reviews: Sequence[str], listed: PhraseList | None) -> np.ndarray:
+    """Find the listed phrases in a batch of reviews or, with no list, their runs of nouns.
+
+    Returns:
+        [candidates, 6] the review, the sentence's start and end in the review's plain text, the
+        candidate's start and end in that sentence, and its signs.
+    """
+    rows = []
     for review, text in enumerate(reviews):
         parts = split_sentences(text)
         if listed is not None:
@@ -65,13 +70,25 @@ def scan(reviews: Sequence[str], listed: PhraseList | None) -> Found:
         else:
             pieces = [tagger.TOKEN.split(part) for part in parts]
             if not tagger.is_english([token for part in pieces[:5] for token in part[1::2]]):
-                foreign.append(review)
+                rows.append((review, 0, 0, 0, 0, _FOREIGN))
                 continue
             places = [list(noun_runs(*pair)) for pair in zip(parts, pieces, strict=True)]
+        plain, last = plain_text(text), 0
         for sentence, found in zip(parts, places, strict=True):
-            for start, end, signs in found:
-                number = texts.setdefault(sentence[start:end], len(texts))
-                spans.append((review, len(sentences), start, number, signs))
-            if found:
-                sentences.append(sentence)
-    return Found(sentences, list(texts), np.array(spans, np.int32).reshape(-1, 5), foreign)
+            last = (first := plain.index(sentence, last)) + len(sentence)
+            rows += [(review, first, last, *place) for place in found]
+    return np.array(rows, np.int32).reshape(-1, 6)
+
+
+def spell_out(reviews: Sequence[str], places: np.ndarray) -> Found:
+    """The sentences and the candidates at the places that `scan` gave."""
+    foreign = places[:, 5] == _FOREIGN
+    review, _, _, start, end, signs = (kept := places[~foreign]).T
+    opens = np.diff(kept[:, :2], axis=0, prepend=-1).any(axis=1)
+    plain, sentence = [plain_text(text) for text in reviews], np.cumsum(opens) - 1
+    sentences = [plain[i][first:last] for i, first, last in kept[opens, :3].tolist()]
+    texts: dict[str, int] = {}
+    stretches = zip(sentence.tolist(), start.tolist(), end.tolist(), strict=True)
+    text = [texts.setdefault(sentences[i][a:b], len(texts)) for i, a, b in stretches]
+    spans = np.column_stack([review, sentence, start, text, signs]).astype(np.int32)
+    return Found(len(reviews), sentences, list(texts), spans, places[foreign, 0].tolist())

@@ -1,7 +1,6 @@
-"""Mentions from raw reviews. The text streams through every core once."""
+"""Mentions from raw reviews. Only sentences with a candidate phrase stay in memory."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -9,12 +8,11 @@ from addml.corpus import candidates, selection
 from addml.corpus.listed import PhraseList
 from addml.corpus.mentions import Spans
 from addml.corpus.rows import Source
+from addml.corpus.scanning import scan_reviews
 from addml.corpus.spelling import fold
 from addml.errors import InputError, some
 from addml.progress import track
 
-_BATCH_CHARACTERS = 250_000
-_BATCHES_WORTH_WORKERS = 6
 _OTHER_LANGUAGES = (
     "For other languages, list the phrases in a file and give --phrases FILE "
     "--encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2."
@@ -29,15 +27,14 @@ def find_mentions(
     sentences: list[str] = []
     texts: dict[str, int] = {}
     tables, foreign, row = [], [], 0
-    scans = _scan_all(_batches(sources), phrase_list)
-    for size, found in track(scans, "Finding phrases, batches"):
+    for found in track(scan_reviews(sources, phrase_list), "Finding phrases, batches"):
         numbers = np.array([texts.setdefault(text, len(texts)) for text in found.texts], np.int32)
         table = found.spans + np.array([row, len(sentences), 0, 0, 0], np.int32)
         table[:, 3] = numbers[table[:, 3]]
         tables.append(table)
         sentences += found.sentences
         foreign += [ids[row + review] for review in found.foreign]
-        row += size
+        row += found.reviews
     rows, sentence, start, text, signs = np.concatenate(tables).T
     del tables
     if len(foreign) > len(np.unique(rows)):
@@ -83,35 +80,3 @@ def _count(texts: list[str], text: np.ndarray, signs: np.ndarray) -> selection.R
     return selection.Runs(
         texts, uses, having(candidates.JUDGED), having(candidates.PRAISED), adjectival
     )
-
-
-def _batches(sources: Sequence[Source]) -> Iterator[list[str]]:
-    batch, size = [], 0
-    for table, columns in sources:
-        for _, cells in table.rows():
-            text = cells[columns.text]
-            title = "" if columns.title is None else cells[columns.title].strip()
-            # Shops make a missing title from the text's first words, which must not count twice.
-            repeated = title.rstrip(". …").lower() in text.lower()
-            batch.append(text if repeated else f"{title}\n{text}")
-            if (size := size + len(batch[-1]) + 1) > _BATCH_CHARACTERS:
-                yield batch
-                batch, size = [], 0
-    yield batch
-
-
-def _scan(batch: list[str], listed: PhraseList | None) -> tuple[int, candidates.Found]:
-    return len(batch), candidates.scan(batch, listed)
-
-
-def _scan_all(
-    batches: Iterator[list[str]], listed: PhraseList | None
-) -> Iterable[tuple[int, candidates.Found]]:
-    """In order. Worker processes start only when there is enough text to repay them."""
-    first = list(islice(batches, _BATCHES_WORTH_WORKERS))
-    if len(first) < _BATCHES_WORTH_WORKERS:
-        return (_scan(batch, listed) for batch in first)
-    import joblib
-
-    workers = joblib.Parallel(min(joblib.cpu_count(), 8), return_as="generator", batch_size=1)
-    return workers(joblib.delayed(_scan)(batch, listed) for batch in chain(first, batches))

@@ -15,8 +15,8 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from addml import devices
+from addml.cache import cached
 from addml.embed import bert
-from addml.embed.cache import cached
 from addml.embed.hub import Source, damaged
 from addml.embed.packing import Batch, pack
 from addml.progress import track

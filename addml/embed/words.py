@@ -5,15 +5,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from addml.config import Config
 from addml.corpus.spelling import PIECE
-from addml.embed.encoder import Encoder
-from addml.embed.glove import train_glove
 from addml.embed.vector_files import read_vectors
 from addml.vectors import unit
+
+if TYPE_CHECKING:  # a saved model holds WordVectors, and is read without JAX
+    from addml.embed.encoder import Encoder
 
 _MOST_WORDS = 50_000
 _LENGTH = 5.0  # about that of GloVe's vectors, for which the paper chose its learning rate
@@ -40,7 +42,7 @@ def word_vectors(
     config: Config,
     texts: Sequence[str],
     phrases: Iterable[str] = (),
-    encoder: Encoder | None = None,
+    encoder: "Encoder | None" = None,
 ) -> WordVectors:
     """Vectors for the words of `phrases` and the commonest of `texts`, as the config says."""
     counts = Counter(word for text in texts for word, _, _ in split_words(text))
@@ -52,6 +54,8 @@ def word_vectors(
         assert encoder is not None
         return WordVectors(words, _reduce(unit(encoder.embed(words)), config.word_dim))
     if config.word_vectors == "corpus":
+        from addml.embed.glove import train_glove
+
         rows = {word: row for row, word in enumerate(words)}
         corpus = ([rows[w] for w, _, _ in split_words(text) if w in rows] for text in texts)
         return WordVectors(

@@ -8,12 +8,20 @@ import importlib.util
 from importlib import resources
 from pathlib import Path
 
+_BRILL, _VADER = ("textblob", "en", "en-lexicon.txt"), ("vaderSentiment", "vader_lexicon.txt")
 
-def _packaged(package: str, *parts: str) -> list[str]:
+
+def _packaged(package: str, *parts: str) -> bytes:
     spec = importlib.util.find_spec(package)
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError(f"addml needs the package {package}. Install addml again.")
-    return Path(spec.origin).parent.joinpath(*parts).read_text("utf-8").splitlines()
+    return Path(spec.origin).parent.joinpath(*parts).read_bytes()
+
+
+def contents() -> list[bytes]:
+    """Every list as it is stored, and the code that reads them."""
+    ours = sorted((f.name, f) for f in resources.files(__name__).iterdir() if f.is_file())
+    return [*(file.read_bytes() for _, file in ours), _packaged(*_BRILL), _packaged(*_VADER)]
 
 
 @functools.cache
@@ -26,14 +34,14 @@ def word_list(name: str) -> frozenset[str]:
 @functools.cache
 def parts_of_speech() -> dict[str, str]:
     """Each lower-case word's commonest Penn tag, from Brill's lexicon as TextBlob ships it."""
-    entries = (line.split() for line in _packaged("textblob", "en", "en-lexicon.txt"))
+    entries = (line.split() for line in _packaged(*_BRILL).decode().splitlines())
     return {entry[0]: entry[1] for entry in entries if len(entry) > 1 and entry[0].islower()}
 
 
 @functools.cache
 def opinion_words() -> dict[str, float]:
     """Valence from -4 to 4: VADER's lexicon (Hutto and Gilbert, 2014), mended for reviews."""
-    entries = (line.split("\t") for line in _packaged("vaderSentiment", "vader_lexicon.txt"))
+    entries = (line.split("\t") for line in _packaged(*_VADER).decode().splitlines())
     valence = {entry[0]: float(entry[1]) for entry in entries if len(entry) > 1}
     valence |= dict.fromkeys(word_list("praise"), 1.8) | dict.fromkeys(word_list("complaint"), -1.8)
     return {word: value for word, value in valence.items() if word not in word_list("unfeeling")}

@@ -1,7 +1,7 @@
 """A network's variables, and the vectors that they give phrases."""
 
 import functools
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import jax
@@ -11,19 +11,11 @@ from addml import devices
 from addml.config import Config
 from addml.embed.features import CONTEXT_TOKENS, Arrays
 from addml.metric.network import Network, Output, gather
+from addml.metric.record import Metric
 from addml.vectors import mean_by, unit
 
 _TOKENS_AT_ONCE = 128 * CONTEXT_TOKENS
 _JOINED_LENGTHS = (CONTEXT_TOKENS, 8 * CONTEXT_TOKENS, _TOKENS_AT_ONCE, 16 * _TOKENS_AT_ONCE)
-
-
-@dataclass(frozen=True)
-class Metric:
-    """A network with its variables, as nested dictionaries of NumPy arrays."""
-
-    config: Config
-    params: dict[str, Any]
-    views: dict[str, Any]
 
 
 @functools.partial(jax.jit, static_argnums=0)

@@ -9,8 +9,9 @@ import numpy as np
 from addml.config import Config
 from addml.embed.features import Features
 from addml.metric import wordnet
-from addml.metric.inference import Metric, embed_phrases, initial_metric
+from addml.metric.inference import embed_phrases, initial_metric
 from addml.metric.pairs import Odds, Pairs, draw_pairs, mined_odds, paper_odds, with_corrections
+from addml.metric.record import Metric
 from addml.metric.training import STEPS_AT_ONCE, initial_state, train
 from addml.progress import log, track
 from addml.vectors import unit

@@ -11,6 +11,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from addml import devices
 from addml.config import Config
 from addml.embed.features import Arrays
 from addml.metric.network import Mention, gather
@@ -33,7 +34,7 @@ def choose_bands(config: Config, arrays: Arrays, pairs: Pairs) -> Bands:
 
     A user's own composer gets none, because its weights may depend on the number of tokens.
     """
-    one_cpu = jax.default_backend() == "cpu" and jax.device_count() == 1
+    one_cpu = jax.default_backend() == "cpu" and devices.is_single()
     if not one_cpu or pairs.label.size < _LONG_RUN or callable(config.composer):
         return ()
     batches = _lengths(arrays.context)[np.concatenate([pairs.left, pairs.right], axis=-1)]

@@ -2,13 +2,14 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import safetensors.numpy
-from flax.traverse_util import flatten_dict, unflatten_dict
 
 from addml import __version__
 from addml.config import Config
@@ -17,7 +18,7 @@ from addml.embed.words import WordVectors
 from addml.errors import InputError
 from addml.grouping.edits import Edits
 from addml.grouping.taxonomy import Taxonomy
-from addml.metric.inference import Metric
+from addml.metric.record import Metric
 from addml.model import EncoderStamp, Model, Tallies
 from addml.output.folder import MODEL_FILES, settle
 from addml.sentiment.model import Sentiment
@@ -37,8 +38,7 @@ def save_model(model: Model, run: Path) -> None:
         "sentiment": {"weights": model.sentiment.weights, "opinion": model.sentiment.opinion},
         **({"word_vectors": words.table} if words else {}),
     }
-    flat = {name: np.array(x, order="C") for name, x in flatten_dict(arrays, sep="/").items()}
-    packed = safetensors.numpy.save(flat)
+    packed = safetensors.numpy.save(dict(_flat(arrays)))
     description = {
         "format": FORMAT,
         "written_by": f"addml {__version__}",
@@ -58,6 +58,23 @@ def save_model(model: Model, run: Path) -> None:
     text = json.dumps(description, ensure_ascii=False, indent=1)
     (run / MODEL_FILES[0]).write_bytes(text.encode() + b"\n")
     (run / MODEL_FILES[1]).write_bytes(packed)
+
+
+def _flat(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, np.ndarray]]:
+    """Each array under its path, such as "params/mlp/Dense_0/bias"."""
+    for name, value in tree.items():
+        if isinstance(value, dict):
+            yield from _flat(value, f"{prefix}{name}/")
+        else:
+            yield prefix + name, np.array(value, order="C")
+
+
+def _nested(flat: dict[str, np.ndarray]) -> dict[str, Any]:
+    tree: dict[str, Any] = {}
+    for path, array in flat.items():
+        *branches, name = path.split("/")
+        reduce(lambda node, branch: node.setdefault(branch, {}), branches, tree)[name] = array
+    return tree
 
 
 def _checksum(description: dict[str, Any], packed: bytes) -> str:
@@ -87,7 +104,7 @@ def load_model(run: Path) -> Model:
         raise InputError(
             f"The model in {run} is damaged ({error}). Copy it again, or rerun `addml group`."
         ) from error
-    return _model(description, unflatten_dict(safetensors.numpy.load(packed), sep="/"))
+    return _model(description, _nested(safetensors.numpy.load(packed)))
 
 
 def _model(description: dict[str, Any], arrays: dict[str, Any]) -> Model:

@@ -10,8 +10,8 @@ from orbax.checkpoint import v1 as ocp
 
 from addml.embed.features import Arrays
 from addml.errors import InputError
-from addml.metric.inference import Metric
 from addml.metric.pairs import Pairs
+from addml.metric.record import Metric
 from addml.metric.training import State, initial_state, train
 from addml.progress import log
 

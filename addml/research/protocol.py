@@ -14,9 +14,10 @@ from addml.embed.encoder import Encoder
 from addml.embed.features import Features
 from addml.embed.hub import locate
 from addml.grouping.clustering import cluster
-from addml.metric.inference import Metric, embed_phrases, initial_metric
+from addml.metric.inference import embed_phrases, initial_metric
 from addml.metric.learning import find_odds, learn_together
 from addml.metric.pairs import Odds, Pairs, draw_pairs
+from addml.metric.record import Metric
 from addml.research.scores import SCORES, all_scores
 from addml.research.sets import LabelledSet
 

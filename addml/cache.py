@@ -1,10 +1,14 @@
-"""A bounded store of encoded text. Any part of it may be missing, damaged or read-only."""
+"""A bounded store of work that a rerun can reuse. It holds numbers, and no text.
+
+Any part of it may be missing, damaged or read-only.
+"""
 
 import contextlib
 import os
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +17,7 @@ import platformdirs
 from addml.errors import InputError
 
 _DEFAULT_MEGABYTES = 2000
+_ARRAYS = "vectors"
 
 
 def cache_folder() -> Path:
@@ -31,22 +36,49 @@ def program_cache() -> Path | None:
     return folder if _limit() else None
 
 
+@dataclass(frozen=True)
+class Entry:
+    """The place of one array. It has no path when the cache is off."""
+
+    path: Path | None
+
+    def load(self) -> np.ndarray | None:
+        """The array, or None if it cannot be read."""
+        if self.path is None:
+            return None
+        # A zip member carries a checksum, so damage raises instead of giving wrong numbers.
+        unreadable = (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile)
+        with contextlib.suppress(*unreadable), self.path.open("rb") as file:
+            array = np.load(file)["array"]
+            with contextlib.suppress(OSError):
+                self.path.touch()
+            return array
+        return None
+
+    def save(self, array: np.ndarray) -> None:
+        """Store the array if that can be done. Call `trim` after the last one."""
+        if self.path is not None:
+            with contextlib.suppress(OSError):
+                _store(self.path, array)
+
+
+def entry(key: str) -> Entry:
+    """The place of the array whose inputs have this hash."""
+    return Entry(cache_folder() / _ARRAYS / f"{key}.npz" if _limit() else None)
+
+
+def trim() -> None:
+    """Bring the arrays back under their share of the limit."""
+    if limit := _limit():
+        with contextlib.suppress(OSError):
+            _evict((cache_folder() / _ARRAYS).glob("*.npz"), 0.9 * limit)
+
+
 def cached(key: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
     """The array stored under `key`, computed and stored if it cannot be read."""
-    path, limit = cache_folder() / "vectors" / f"{key}.npz", _limit()
-    if not limit:
-        return compute()
-    # A zip member carries a checksum, so damage raises instead of giving wrong vectors.
-    unreadable = (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile)
-    with contextlib.suppress(*unreadable), path.open("rb") as file:
-        array = np.load(file)["array"]
-        with contextlib.suppress(OSError):
-            path.touch()
-        return array
-    array = compute()
-    with contextlib.suppress(OSError):
-        _store(path, array)
-        _evict(path.parent.glob("*.npz"), 0.9 * limit)
+    if (array := (place := entry(key)).load()) is None:
+        place.save(array := compute())
+        trim()
     return array
 
 
