@@ -1,10 +1,13 @@
-"""A bounded store of work that a rerun can reuse. It holds numbers, and no text.
+"""A bounded store of work that a rerun can reuse. It holds arrays, and no sentences.
 
 Any part of it may be missing, damaged or read-only.
 """
 
 import contextlib
+import functools
+import hashlib
 import os
+import sys
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterable
@@ -14,10 +17,14 @@ from pathlib import Path
 import numpy as np
 import platformdirs
 
+from addml import lexicons
+from addml.arrays import Nested, flatten, nest
 from addml.errors import InputError
 
 _DEFAULT_MEGABYTES = 2000
 _ARRAYS = "vectors"
+# A zip member carries a checksum, so damage raises instead of giving wrong numbers.
+_UNREADABLE = (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile)
 
 
 def cache_folder() -> Path:
@@ -36,50 +43,75 @@ def program_cache() -> Path | None:
     return folder if _limit() else None
 
 
+def digest(inputs: Iterable[object]) -> str:
+    """A hash of arrays, and of plain values by their `repr`."""
+    hashed = hashlib.sha256()
+    for value in inputs:
+        if isinstance(value, np.ndarray):
+            hashed.update(f"{value.dtype}{value.shape}".encode())
+            hashed.update(np.ascontiguousarray(value).data)
+        else:
+            hashed.update(f"{value!r}\0".encode())
+    return hashed.hexdigest()
+
+
+def key(*inputs: object) -> str:
+    """A name for what this very code makes of these inputs."""
+    return digest([_code(), *inputs])
+
+
+@functools.cache
+def _code() -> str:
+    hashed = hashlib.sha256(f"{sys.version}{np.__version__}".encode())
+    for path in [*sorted(Path(__file__).parent.rglob("*.py")), *lexicons.files()]:
+        hashed.update(path.read_bytes())
+    return hashed.hexdigest()
+
+
 @dataclass(frozen=True)
 class Entry:
-    """The place of one array. It has no path when the cache is off."""
+    """The place of some arrays. It has no path when the cache is off."""
 
     path: Path | None
 
-    def load(self) -> np.ndarray | None:
-        """The array, or None if it cannot be read."""
+    def load(self) -> Nested | None:
+        """The arrays, or None if they cannot be read."""
         if self.path is None:
             return None
-        # A zip member carries a checksum, so damage raises instead of giving wrong numbers.
-        unreadable = (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile)
-        with contextlib.suppress(*unreadable), self.path.open("rb") as file:
-            array = np.load(file)["array"]
+        with contextlib.suppress(*_UNREADABLE), self.path.open("rb") as file:
+            arrays = dict(np.load(file))
+            if arrays.pop("names").tolist() != list(arrays):  # the zip's index has no checksum
+                return None
             with contextlib.suppress(OSError):
                 self.path.touch()
-            return array
+            return nest(arrays)
         return None
 
-    def save(self, array: np.ndarray) -> None:
-        """Store the array if that can be done. Call `trim` after the last one."""
+    def save(self, arrays: Nested) -> None:
+        """Store the arrays if that can be done. Call `trim` after the last entry."""
         if self.path is not None:
             with contextlib.suppress(OSError):
-                _store(self.path, array)
+                _store(self.path, flatten(arrays))
 
 
-def entry(key: str) -> Entry:
-    """The place of the array whose inputs have this hash."""
-    return Entry(cache_folder() / _ARRAYS / f"{key}.npz" if _limit() else None)
+def entry(name: str) -> Entry:
+    """The entry with this `key` or `digest`."""
+    return Entry(cache_folder() / _ARRAYS / f"{name}.npz" if _limit() else None)
 
 
 def trim() -> None:
-    """Bring the arrays back under their share of the limit."""
+    """Bring the entries back under their share of the limit."""
     if limit := _limit():
         with contextlib.suppress(OSError):
             _evict((cache_folder() / _ARRAYS).glob("*.npz"), 0.9 * limit)
 
 
-def cached(key: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
-    """The array stored under `key`, computed and stored if it cannot be read."""
-    if (array := (place := entry(key)).load()) is None:
-        place.save(array := compute())
+def cached(name: str, compute: Callable[[], Nested]) -> Nested:
+    """The arrays stored under a name, computed and stored if they cannot be read."""
+    if (arrays := (place := entry(name)).load()) is None:
+        place.save(arrays := compute())
         trim()
-    return array
+    return arrays
 
 
 def _limit() -> float:
@@ -89,12 +121,12 @@ def _limit() -> float:
     return int(given) * 1e6
 
 
-def _store(path: Path, array: np.ndarray) -> None:
+def _store(path: Path, arrays: dict[str, np.ndarray]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     handle, draft = tempfile.mkstemp(".npz", dir=path.parent)
     try:
         with os.fdopen(handle, "wb") as file:
-            np.savez(file, array=array)
+            np.savez(file, **arrays, names=list(arrays))  # type: ignore[arg-type]
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)

@@ -92,3 +92,8 @@ def describe() -> str:
     """One line that says what computes."""
     hosts = f" on {jax.process_count()} hosts" if jax.process_count() > 1 else ""
     return f"{jax.device_count()} x {jax.devices()[0].device_kind}{hosts}, float32 products"
+
+
+def stamp() -> str:
+    """What, besides the inputs, the last digits of a result depend on."""
+    return f"JAX {jax.__version__}, {describe()}"

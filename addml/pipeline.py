@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from addml import devices
+from addml import devices, reuse
 from addml.config import Config
 from addml.corpus.columns import Reading
 from addml.corpus.mentions import Mentions
@@ -25,12 +25,10 @@ from addml.grouping.naming import name_groups
 from addml.grouping.taxonomy import spellings
 from addml.metric.attended import attended_words
 from addml.metric.inference import embed_phrases
-from addml.metric.learning import learn
+from addml.metric.learning import carry_on
 from addml.metric.record import Metric
 from addml.model import Analysis, EncoderStamp, Model, tally
 from addml.progress import alongside, log
-from addml.sentiment.model import judge
-from addml.sentiment.teaching import teach
 from addml.vectors import mean_by, unit
 
 
@@ -63,12 +61,12 @@ def fit(
     blocks = feature_blocks(config, embedder, mentions, everything, CORE)
     core = next(blocks)
     # Compiling and training leave a core idle, which the teaching of sentiment can use.
-    teaching = partial(teach, mentions, encoder, config.seed)
-    with alongside(teaching) if devices.is_single() else nullcontext(teaching) as taught:
-        metric = learn(config, core, told.named[:CORE])
+    teach = partial(reuse.teach, mentions, encoder, config.seed)
+    with alongside(teach) if devices.is_single() else nullcontext(teach) as taught:
+        metric = carry_on(*reuse.begin(config, core), core, told.named[:CORE])
         log.info("Judging sentiment")
         sentiment = taught()
-    sentiments, strengths = judge(sentiment, mentions)
+    sentiments, strengths = reuse.judge(sentiment, mentions)
     embedded = embed(metric, chain([core], blocks))
 
     log.info("Grouping")

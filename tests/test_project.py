@@ -11,8 +11,8 @@ import addml
 import hierarchy
 from tests.helpers import DEMO, ROOT, write_csv
 
-LAYERS = """errors progress cache lexicons config vectors devices corpus embed metric sentiment
-grouping model pipeline applying output api cli __main__ research""".split()
+LAYERS = """errors progress arrays lexicons cache config vectors devices corpus embed metric
+sentiment grouping model reuse pipeline applying output api cli __main__ research""".split()
 PAGES = [ROOT / "README.md", ROOT / "WORKSPACE.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 

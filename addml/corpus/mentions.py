@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
+from addml import cache
 from addml.corpus.spelling import fold
 
 SENTIMENTS = ("negative", "neutral", "positive")
@@ -70,6 +72,13 @@ class Mentions:
     def counts(self) -> np.ndarray:
         """[phrases] mentions of each."""
         return np.bincount(self.phrase, minlength=len(self.phrases))
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of each mention's place in its sentence, and of its row's rating and polarity."""
+        spans, rows = self.spans, self.rows
+        numbers = spans.sentence, spans.start, spans.end, self.row, rows.ratings, rows.polarity
+        return cache.digest(chain([self.tagged], numbers, spans.sentences))
 
 
 def sort_spellings(

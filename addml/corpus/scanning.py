@@ -1,14 +1,9 @@
 """Stream the reviews through the search for candidates: from the cache, or on every core."""
 
-import functools
-import hashlib
-import json
-import sys
 from collections.abc import Iterator, Sequence
-from importlib import resources
 from itertools import chain, islice
 
-from addml import cache, lexicons
+from addml import cache
 from addml.corpus import candidates
 from addml.corpus.candidates import Found
 from addml.corpus.listed import PhraseList
@@ -22,32 +17,16 @@ _Work = tuple[list[str], PhraseList | None, cache.Entry]
 
 def scan_reviews(sources: Sequence[Source], listed: PhraseList | None) -> Iterator[Found]:
     """What each batch of reviews holds, in order."""
-    rules = hashlib.sha256(
-        json.dumps([_version(), listed and list(listed.phrases.values())]).encode()
-    )
-
-    def plan(batch: list[str]) -> _Work:
-        key = rules.copy()
-        key.update(json.dumps(batch).encode())
-        return batch, listed, cache.entry(key.hexdigest())
-
-    work = map(plan, _batches(sources))
-    for batch, _, entry in work:
-        if (places := entry.load()) is None:
+    phrases = listed and list(listed.phrases.values())
+    entries = ((b, listed, cache.entry(cache.key("scan", b, phrases))) for b in _batches(sources))
+    for batch, _, entry in entries:
+        if (kept := entry.load()) is None:
             try:
-                yield from _scan_all(chain([(batch, listed, entry)], work))
+                yield from _scan_all(chain([(batch, listed, entry)], entries))
             finally:
                 cache.trim()
             return
-        yield candidates.spell_out(batch, places)
-
-
-@functools.cache
-def _version() -> str:
-    """What a scan depends on besides its input: this package's code, the word lists, Unicode."""
-    code = sorted((f.name, f) for f in resources.files(__package__).iterdir() if f.is_file())
-    content = [sys.version.encode(), *(file.read_bytes() for _, file in code), *lexicons.contents()]
-    return hashlib.sha256(b"\0".join(content)).hexdigest()
+        yield candidates.spell_out(batch, kept["places"])
 
 
 def _batches(sources: Sequence[Source]) -> Iterator[list[str]]:
@@ -66,9 +45,9 @@ def _batches(sources: Sequence[Source]) -> Iterator[list[str]]:
 
 
 def _scan(batch: list[str], listed: PhraseList | None, entry: cache.Entry) -> Found:
-    if (places := entry.load()) is None:
-        entry.save(places := candidates.scan(batch, listed))
-    return candidates.spell_out(batch, places)
+    if (kept := entry.load()) is None:
+        entry.save(kept := {"places": candidates.scan(batch, listed)})
+    return candidates.spell_out(batch, kept["places"])
 
 
 def _scan_all(work: Iterator[_Work]) -> Iterator[Found]:

@@ -1,7 +1,6 @@
 """Texts in, token states and text vectors out."""
 
 import functools
-import hashlib
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,8 +13,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from addml import devices
-from addml.cache import cached
+from addml import cache, devices
 from addml.embed import bert
 from addml.embed.hub import Source, damaged
 from addml.embed.packing import Batch, pack
@@ -56,12 +54,9 @@ class Encoder:
         spelled = [_lower(text) if self.source.lower_case else text for text in distinct]
         tokens = self._tokenizer.encode_batch(spelled)
         ids, offsets = [text.ids for text in tokens], [text.offsets for text in tokens]
-        key = hashlib.sha256(f"{self.source.fingerprint}{ids}".encode()).hexdigest()
         order = [distinct[text] for text in texts]
-        # Hosts encode together, so none may skip its share on finding the text in its own cache.
-        alone = jax.process_count() == 1
         return Encoded(
-            states=cached(key, lambda: self._run(ids)) if alone else self._run(ids),
+            states=self._states(ids),
             first=np.cumsum([0, *map(len, ids)])[order],
             offsets=[offsets[number] for number in order],
         )
@@ -87,6 +82,12 @@ class Encoder:
             raise damaged(self.source.name, self.source.folder, error) from error
         tables = {name: array for name, array in weights.items() if name.startswith("embeddings")}
         return tables, devices.place(layers, devices.everywhere())
+
+    def _states(self, ids: list[list[int]]) -> np.ndarray:
+        if jax.process_count() > 1:  # hosts encode together, so none may skip its share
+            return self._run(ids)
+        name = cache.key("encode", self.source.fingerprint, ids)
+        return cache.cached(name, lambda: {"states": self._run(ids)})["states"]
 
     def _run(self, ids: list[list[int]]) -> np.ndarray:
         states = np.empty((sum(map(len, ids)), self.source.width), np.float16)

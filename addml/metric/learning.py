@@ -26,12 +26,24 @@ def find_odds(metric: Metric, features: Features) -> Odds:
     return mined_odds(unit(embed_phrases(metric, arrays).vector), config.neighbours)
 
 
-def learn(config: Config, features: Features, named: np.ndarray | None = None) -> Metric:
-    """Train a metric. `named` [phrases] numbers the group that a person gave each, or is -1."""
+def begin(config: Config, features: Features) -> tuple[Metric, Odds | None]:
+    """The untrained metric and, if the recipe trains, the odds of its pairs."""
     metric = initial_metric(config, features.arrays)
-    if not config.steps:
+    return metric, find_odds(metric, features) if config.steps else None
+
+
+def learn(config: Config, features: Features) -> Metric:
+    """Train a metric from the start."""
+    return carry_on(*begin(config, features), features)
+
+
+def carry_on(
+    metric: Metric, odds: Odds | None, features: Features, named: np.ndarray | None = None
+) -> Metric:
+    """Train what `begin` gave. `named` [phrases] numbers the group that a person gave, or is -1."""
+    config = metric.config
+    if odds is None:
         return metric
-    odds = find_odds(metric, features)
     if named is not None and (named >= 0).sum() > 1:
         odds = with_corrections(odds, named)
     if (pairs := draw_pairs(odds, features.arrays.owner, config)) is None:

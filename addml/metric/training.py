@@ -69,7 +69,8 @@ def objective(
     keys = jax.random.split(key, len(which))
     vectors = jax.vmap(project)(map_mentions(compose, arrays, which, keys, bands), keys)
     losses = jax.vmap(pair_loss)(vectors[0::2], vectors[1::2], batch.label)
-    return jnp.mean(batch.weight * losses) + weight_penalty(params["mlp"], config.regularisation)
+    penalty = config.regularisation and weight_penalty(params["mlp"], config.regularisation)
+    return jnp.mean(batch.weight * losses) + penalty
 
 
 def train_step(
@@ -91,7 +92,7 @@ def train_step(
 def _steps(
     config: Config, bands: Bands, arrays: Arrays, views: Any, state: State, pairs: Pairs, seed: Any
 ) -> Any:
-    key = jax.random.key(seed, impl=THREEFRY)
+    key = jax.random.key(seed, impl=THREEFRY if config.dropout else None)
 
     def step(state: State, batch: Pairs) -> tuple[State, jax.Array]:
         if config.batch_size % jax.device_count() == 0:

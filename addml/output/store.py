@@ -2,16 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
 from dataclasses import asdict
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import safetensors.numpy
 
 from addml import __version__
+from addml.arrays import flatten, nest
 from addml.config import Config
 from addml.corpus.columns import Reading
 from addml.embed.words import WordVectors
@@ -38,7 +36,7 @@ def save_model(model: Model, run: Path) -> None:
         "sentiment": {"weights": model.sentiment.weights, "opinion": model.sentiment.opinion},
         **({"word_vectors": words.table} if words else {}),
     }
-    packed = safetensors.numpy.save(dict(_flat(arrays)))
+    packed = safetensors.numpy.save(flatten(arrays))
     description = {
         "format": FORMAT,
         "written_by": f"addml {__version__}",
@@ -58,23 +56,6 @@ def save_model(model: Model, run: Path) -> None:
     text = json.dumps(description, ensure_ascii=False, indent=1)
     (run / MODEL_FILES[0]).write_bytes(text.encode() + b"\n")
     (run / MODEL_FILES[1]).write_bytes(packed)
-
-
-def _flat(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, np.ndarray]]:
-    """Each array under its path, such as "params/mlp/Dense_0/bias"."""
-    for name, value in tree.items():
-        if isinstance(value, dict):
-            yield from _flat(value, f"{prefix}{name}/")
-        else:
-            yield prefix + name, np.array(value, order="C")
-
-
-def _nested(flat: dict[str, np.ndarray]) -> dict[str, Any]:
-    tree: dict[str, Any] = {}
-    for path, array in flat.items():
-        *branches, name = path.split("/")
-        reduce(lambda node, branch: node.setdefault(branch, {}), branches, tree)[name] = array
-    return tree
 
 
 def _checksum(description: dict[str, Any], packed: bytes) -> str:
@@ -104,7 +85,7 @@ def load_model(run: Path) -> Model:
         raise InputError(
             f"The model in {run} is damaged ({error}). Copy it again, or rerun `addml group`."
         ) from error
-    return _model(description, _nested(safetensors.numpy.load(packed)))
+    return _model(description, nest(safetensors.numpy.load(packed)))
 
 
 def _model(description: dict[str, Any], arrays: dict[str, Any]) -> Model:

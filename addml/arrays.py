@@ -1,0 +1,28 @@
+"""Nested dictionaries of arrays, and the flat form in which they are stored."""
+
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+Nested = dict[str, Any]
+
+
+def flatten(tree: Nested, prefix: str = "") -> dict[str, np.ndarray]:
+    """Each array under its path, such as "params/mlp/Dense_0/bias". Empty branches are lost."""
+    flat: dict[str, np.ndarray] = {}
+    for name, value in tree.items():
+        if isinstance(value, dict):
+            flat |= flatten(value, f"{prefix}{name}/")
+        else:
+            flat[prefix + name] = np.asarray(value, order="C")
+    return flat
+
+
+def nest(flat: dict[str, np.ndarray]) -> Nested:
+    """The reverse of `flatten`."""
+    tree: Nested = {}
+    for path, array in flat.items():
+        *branches, name = path.split("/")
+        reduce(lambda node, branch: node.setdefault(branch, {}), branches, tree)[name] = array
+    return tree
