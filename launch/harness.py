@@ -17,6 +17,7 @@ import numpy as np
 from absl import app, flags
 
 from addml.config import RECIPES, Config, parse_settings, resolve
+from addml.corpus.files import checksum
 from addml.errors import InputError, printable
 from addml.output.tables import write_csv
 from addml.progress import log
@@ -103,12 +104,12 @@ def identity(thing: Any) -> Any:
     if not callable(thing):
         return thing
     code = getattr(thing, "__code__", None) or inspect.unwrap(thing.__call__).__code__
-    return [thing.__qualname__, hashlib.sha256(Path(code.co_filename).read_bytes()).hexdigest()]
+    return [thing.__qualname__, checksum(Path(code.co_filename))]
 
 
 def cell(folder: Path, label: str, key: Any, compute: Callable[[], Any]) -> Any:
     """The result for one set and one method: computed once, and kept in the workdir."""
-    data = [hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted(folder.glob("*.tsv"))]
+    data = [checksum(path) for path in sorted(folder.glob("*.tsv"))]
     whole = json.dumps([folder.name, data, label, key, FLAGS.quick, _settings()])
     path = workdir() / "cells" / f"{hashlib.sha256(whole.encode()).hexdigest()[:20]}.json"
     with contextlib.suppress(OSError, ValueError):  # a cell cut short is not valid JSON

@@ -6,6 +6,7 @@ import pytest
 from addml.embed.encoder import Encoder
 from tests.helpers import (
     DEMO,
+    FIXTURES,
     check_tree,
     python,
     read_csv,
@@ -115,12 +116,19 @@ def test_bad_input_exits_with_2_before_any_work(
 
 
 @pytest.mark.parametrize(
-    "flags", [["--help"], ["group", "-x"], ["group", DEMO, "--out=run", "--text-column=x"]]
+    ("flags", "said"),
+    [
+        (["--help"], "usage"),
+        (["group", "-x"], "usage"),
+        (["group", DEMO, "--out=run", "--text-column=x"], "no column 'x'"),
+        (["apply", FIXTURES / "format-1", DEMO, "--out=run", "--text-column=x"], "no column 'x'"),
+    ],
 )
-def test_help_and_early_errors_import_nothing_heavy(flags, tmp_path):
+def test_help_and_early_errors_import_nothing_heavy(flags, said, tmp_path):
     done = python("-X", "importtime", "-m", "addml", *flags, check=False, cwd=tmp_path)
     imported = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
     assert "addml" in imported and not imported & {"jax", "sklearn", "nltk"}
+    assert said in done.stdout + done.stderr
 
 
 def test_without_wordnet_the_paper_recipe_gives_the_command(tiny, tmp_path):

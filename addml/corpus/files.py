@@ -3,6 +3,7 @@
 import codecs
 import contextlib
 import gzip
+import hashlib
 import io
 import zlib
 from collections.abc import Iterator
@@ -40,6 +41,12 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         raise InputError(f"{path} is damaged or cut short ({error}). Get it again.") from error
     except OSError as error:
         raise InputError(f"{path} cannot be read ({error}). Check that it is yours.") from error
+
+
+def checksum(path: Path) -> str:
+    """The SHA-256 of a file as it is stored."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def check_size(path: Path, size: int, limit: int) -> None:

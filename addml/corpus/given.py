@@ -12,7 +12,7 @@ from addml.corpus.columns import Columns
 from addml.corpus.mentions import Spans
 from addml.corpus.rows import Source
 from addml.corpus.spelling import find_whole
-from addml.corpus.table import unguard
+from addml.corpus.table import one_line_end, unguard
 from addml.errors import InputError, some
 
 
@@ -39,7 +39,7 @@ def read_given(sources: Sequence[Source]) -> tuple[Spans, np.ndarray, list[str]]
                 )
             if offsets := _offsets(cells, columns, where):
                 sentence, start, end = _checked(sentence, phrase, *offsets, where)
-            elif places := list(find_whole(phrase, sentence := _one_line_end(unguard(sentence)))):
+            elif places := list(find_whole(phrase, sentence := one_line_end(unguard(sentence)))):
                 # Rows that repeat a phrase in one sentence take its occurrences in turn.
                 key = hash((columns.id is not None and cells[columns.id], sentence, phrase.lower()))
                 start, end = places[repeats[key] % len(places)]
@@ -56,10 +56,6 @@ def read_given(sources: Sequence[Source]) -> tuple[Spans, np.ndarray, list[str]]
         raise InputError(f"There are no usable rows. {' '.join(notes)} Mend those rows.")
     sentence_of, starts, ends, rows = np.array(found, np.int32).T
     return Spans(list(sentences), sentence_of, starts, ends), rows, notes
-
-
-def _one_line_end(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _offsets(cells: list[str], columns: Columns, where: str) -> tuple[int, int | None] | None:
@@ -81,7 +77,7 @@ def _checked(
     """The sentence as the offsets count it, which saving may have padded, guarded or decomposed."""
     phrase, composed = (unicodedata.normalize("NFC", text) for text in (phrase, sentence))
     end = start + len(phrase) if end is None else end
-    for text in (_one_line_end(sentence), sentence, unguard(sentence), sentence.strip(), composed):
+    for text in (one_line_end(sentence), sentence, unguard(sentence), sentence.strip(), composed):
         span = text[start:end]
         if unicodedata.normalize("NFC", span).lower().split() == phrase.lower().split():
             first = start + len(span) - len(span.lstrip())

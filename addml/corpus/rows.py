@@ -12,7 +12,7 @@ import numpy as np
 
 from addml.corpus.columns import Columns, named_column, parse_rating
 from addml.corpus.mentions import NOT_GIVEN, SENTIMENTS, Rows
-from addml.corpus.table import Table, distinct_names, unguard
+from addml.corpus.table import Table, distinct_names, one_line_end, unguard
 from addml.corpus.typed import check_rows
 from addml.errors import InputError, some
 from addml.progress import track
@@ -85,9 +85,7 @@ def read_rows(sources: Sequence[Source], by: str | None) -> tuple[Rows, list[str
                 )
             polarities.append(polarity)
             for i, column in kept.items():
-                column.append(
-                    sys.intern(cells[i].replace("\r\n", "\n").replace("\r", "\n").strip())
-                )
+                column.append(sys.intern(one_line_end(cells[i]).strip()))
         origins += [table.name] * (len(ids) - len(origins))
         for column in other.values():
             column += [""] * (len(ids) - len(column))

@@ -1,7 +1,11 @@
 """Stream the reviews through the search for candidates: from the cache, or on every core."""
 
+import contextlib
+import signal
+import sys
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from multiprocessing import resource_tracker
 
 from addml import cache
 from addml.corpus import candidates
@@ -58,4 +62,19 @@ def _scan_all(work: Iterator[_Work]) -> Iterator[Found]:
     import joblib
 
     workers = joblib.Parallel(min(joblib.cpu_count(), 8), return_as="generator", batch_size=1)
-    return workers(joblib.delayed(_scan)(*each) for each in chain(first, work))
+    with _children_deaf_to_ctrl_c():
+        return workers(joblib.delayed(_scan)(*each) for each in chain(first, work))
+
+
+@contextlib.contextmanager
+def _children_deaf_to_ctrl_c() -> Iterator[None]:
+    """A terminal sends Ctrl-C to workers too, and each would print a traceback. We stop them."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # joblib would start it, and that unblocks the signal
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -90,6 +90,11 @@ def unguard(cell: str) -> str:
     return re.sub(r"^'(?=[=+\-@\t\r])", "", cell)
 
 
+def one_line_end(cell: str) -> str:
+    """A cell whose lines end in LF, whichever system saved it."""
+    return cell.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def distinct_names(cells: Iterable[str]) -> list[str]:
     """A name for every column: blank ones by position, repeated ones numbered."""
     names: dict[str, str] = {}

@@ -86,7 +86,7 @@ class Encoder:
     def _states(self, ids: list[list[int]]) -> np.ndarray:
         if jax.process_count() > 1:  # hosts encode together, so none may skip its share
             return self._run(ids)
-        name = cache.key("encode", self.source.fingerprint, ids)
+        name = cache.digest(["states", self.source.fingerprint, ids])  # outlives changes to addml
         return cache.cached(name, lambda: {"states": self._run(ids)})["states"]
 
     def _run(self, ids: list[list[int]]) -> np.ndarray:

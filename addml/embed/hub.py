@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from addml.corpus.files import checksum
 from addml.errors import InputError
 from addml.progress import log
 
@@ -133,15 +134,12 @@ def _describe(name: str, folder: Path, revision: str | None) -> Source:
     sentence = _json(folder / "sentence_bert_config.json")
     first = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
     positions = config["max_position_embeddings"] - first
-    digests = []
-    for file in _NEEDED[1:]:
-        with (folder / file).open("rb") as stream:
-            digests.append(hashlib.file_digest(stream, "sha256").digest())
+    digests = "".join(checksum(folder / file) for file in _NEEDED[1:])
     return Source(
         name=name,
         folder=folder,
         revision=revision,
-        fingerprint=hashlib.sha256(b"".join(digests)).hexdigest(),
+        fingerprint=hashlib.sha256(bytes.fromhex(digests)).hexdigest(),
         heads=config["num_attention_heads"],
         layers=config["num_hidden_layers"],
         width=config["hidden_size"],

@@ -5,7 +5,6 @@ they are moved into place. If that move is cut short, the next addml to open the
 """
 
 import contextlib
-import hashlib
 import json
 import os
 import shutil
@@ -15,6 +14,7 @@ from pathlib import Path
 
 import filelock
 
+from addml.corpus.files import checksum
 from addml.errors import InputError, some
 from addml.progress import log
 
@@ -22,11 +22,6 @@ MODEL_FILES = ("model/model.json", "model/arrays.safetensors")
 FILES = ("groups.csv", "mentions.csv", "tree.json", "report.html", *MODEL_FILES)
 _RECEIPT = "model/files.json"  # the checksum of each file as we wrote it
 _DRAFT, _COMPLETE, _LOCK = ".addml-draft", ".addml-complete", ".addml-lock"
-
-
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextlib.contextmanager

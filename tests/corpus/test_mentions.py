@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from addml import InputError
-from addml.corpus import finder
-from addml.corpus.listed import read_phrases
+from addml.corpus import candidates, scanning
+from addml.corpus.listed import PhraseList, read_phrases
 from addml.corpus.sentences import split_sentences
 from addml.corpus.spelling import fold
 from tests.helpers import DEMO, found, read, write_csv
@@ -147,6 +147,21 @@ def test_phrase_files(name, text, tmp_path):
 
 def test_workers_find_what_one_process_does(monkeypatch):
     alone = read(DEMO)
-    monkeypatch.setattr(finder, "_BATCH_CHARACTERS", 3000)
+    monkeypatch.setattr(scanning, "_BATCH_CHARACTERS", 3000)
     together = read(DEMO)
     assert list(together.spans) == list(alone.spans) and (together.row == alone.row).all()
+
+
+PIECES = ["the lens", "lens", "goodSound", ". ", "!", "\r\n", "<br>", "&amp;", "e\u0301", "😀", " "]
+
+
+@given(st.lists(st.lists(st.sampled_from([*PIECES, "x" * 600])).map("".join), max_size=4))
+def test_the_stored_places_spell_out_the_sentences_that_were_searched(texts):
+    listed = PhraseList(["lens", "sound"])
+    found = candidates.spell_out(texts, candidates.scan(texts, listed))
+    assert [(r, found.sentences[s], at, found.texts[t]) for r, s, at, t, _ in found.spans] == [
+        (review, sentence, start, sentence[start:end])
+        for review, text in enumerate(texts)
+        for sentence in split_sentences(text)
+        for start, end in listed.find(sentence)
+    ]

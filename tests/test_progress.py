@@ -1,0 +1,67 @@
+import itertools
+import os
+import signal
+import subprocess
+import sys
+import threading
+
+import psutil
+import pytest
+
+from addml.progress import alongside, track
+from tests.helpers import ROOT, write_csv
+
+
+def test_work_alongside_runs_during_the_block_and_hands_on_its_error():
+    both = threading.Barrier(2, timeout=60)
+    with alongside(lambda: (both.wait(), "done")[1]) as result:
+        both.wait()
+        assert result() == "done"
+    with alongside(lambda: 1 / 0) as result, pytest.raises(ZeroDivisionError):
+        result()
+
+
+def test_work_alongside_stops_when_the_block_fails():
+    started, seen = threading.Event(), []
+
+    def work():
+        for number in track(itertools.islice(itertools.count(), 10_000), "Counting"):
+            seen.append(number)
+            started.set()
+            threading.Event().wait(0.005)
+
+    with pytest.raises(KeyboardInterrupt), alongside(work):
+        started.wait()
+        raise KeyboardInterrupt
+    assert 0 < len(seen) < 10_000
+
+
+def workers(process):
+    return [child for child in process.children() if "popen_loky" in " ".join(child.cmdline())]
+
+
+@pytest.mark.skipif(os.name != "posix" or os.cpu_count() < 2, reason="needs signals and workers")
+@pytest.mark.parametrize("stage", ["workers", "Encoding"])
+def test_ctrl_c_stops_the_command_and_its_workers_quietly(stage, reviews, tiny, tmp_path):
+    rows = [[f"{row['text']} Number {copy}."] for copy in range(60) for row in reviews]
+    file = write_csv(tmp_path / "many.csv", [["text"], *rows])
+    process = psutil.Popen(
+        [sys.executable, "-m", "addml", "group", file, "--out", tmp_path / "a", "--encoder", tiny],
+        stderr=subprocess.PIPE,
+        text=True,
+        cwd=ROOT,
+        env=os.environ | {"ADDML_CACHE_MB": "0"},
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # CI may ignore it
+    )
+    while stage == "workers" and not workers(process):
+        assert process.poll() is None
+    if stage != "workers":
+        next(line for line in process.stderr if line.startswith(stage))
+    started = workers(process)
+    os.killpg(process.pid, signal.SIGINT)
+    said = process.communicate(timeout=120)[1]
+    assert process.returncode == 130 and "addml: stopped" in said and "Traceback" not in said
+    assert started and not (tmp_path / "a").exists()
+    left = psutil.wait_procs(started, timeout=5)[1]
+    assert all(child.status() == psutil.STATUS_ZOMBIE for child in left)
