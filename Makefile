@@ -8,7 +8,7 @@ demo: .venv/run-installed
 	$(BIN)/addml demo
 
 test: .venv/dev-installed
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -9,6 +9,7 @@ from typing import Any
 from addml.config import RECIPES, Config
 from addml.research import baselines
 from launch import grid, harness
+from launch.harness import FLAGS
 
 
 def modules(recipe: Config, prefix: str = "") -> dict[str, Any]:
@@ -24,12 +25,15 @@ def modules(recipe: Config, prefix: str = "") -> dict[str, Any]:
     return {prefix + name: config for name, config in variants.items()}
 
 
-METHODS = {
-    "AP": baselines.composed(None),
-    **modules(RECIPES["paper"]),
-    "default AP": baselines.embeddings,
-    **modules(RECIPES["default"], "default "),
-}
+PAPERS = {"AP": baselines.composed(None), **modules(RECIPES["paper"])}
+OURS = {"default AP": baselines.embeddings, **modules(RECIPES["default"], "default ")}
+
+
+def main() -> None:
+    """--quick runs the paper's rows alone, unless --methods names others."""
+    methods = PAPERS if FLAGS.quick and not FLAGS.methods else PAPERS | OURS
+    grid.publish_grid(grid.run_grid(methods, harness.PAPER_SETS), "AP")
+
 
 if __name__ == "__main__":
-    harness.run(lambda: grid.publish_grid(grid.run_grid(METHODS, harness.PAPER_SETS), "AP"))
+    harness.run(main)

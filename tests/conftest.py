@@ -17,7 +17,8 @@ def pytest_configure(config):
     cache = tempfile.mkdtemp()
     config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))
     os.environ["ADDML_CACHE"] = cache
-    os.environ["JAX_COMPILATION_CACHE_DIR"] = str(Path(cache, "programs"))
+    if not hasattr(config, "workerinput"):  # pytest's workers inherit it, and share programs
+        os.environ["JAX_COMPILATION_CACHE_DIR"] = str(Path(cache, "programs"))
     os.environ["JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS"] = "0"
     if (SHARED / "nltk_data").is_dir():  # NLTK is strict about who may write to its folders
         data = shutil.copytree(

@@ -36,6 +36,12 @@ def test_work_alongside_stops_when_the_block_fails():
     assert 0 < len(seen) < 10_000
 
 
+# A background job, as CI may be, inherits a Ctrl-C that is ignored.
+HEARING = """import signal, sys, addml.cli
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.exit(addml.cli.run())"""
+
+
 def workers(process):
     return [child for child in process.children() if "popen_loky" in " ".join(child.cmdline())]
 
@@ -46,13 +52,12 @@ def test_ctrl_c_stops_the_command_and_its_workers_quietly(stage, reviews, tiny, 
     rows = [[f"{row['text']} Number {copy}."] for copy in range(60) for row in reviews]
     file = write_csv(tmp_path / "many.csv", [["text"], *rows])
     process = psutil.Popen(
-        [sys.executable, "-m", "addml", "group", file, "--out", tmp_path / "a", "--encoder", tiny],
+        [sys.executable, "-c", HEARING, "group", file, "--out", tmp_path / "a", "--encoder", tiny],
         stderr=subprocess.PIPE,
         text=True,
         cwd=ROOT,
         env=os.environ | {"ADDML_CACHE_MB": "0"},
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # CI may ignore it
     )
     while stage == "workers" and not workers(process):
         assert process.poll() is None

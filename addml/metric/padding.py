@@ -11,8 +11,6 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from addml import devices
-from addml.config import Config
 from addml.embed.features import Arrays
 from addml.metric.network import Mention, gather
 from addml.metric.pairs import Pairs
@@ -22,21 +20,14 @@ Bands = tuple[tuple[int, int], ...]
 
 _SHARES = (0.5, 0.75, 1.0)
 _ROUNDED_TO = 8  # so that like runs share a compiled program
-_LONG_RUN = 50_000  # pairs; in a shorter run, compiling the bands costs more than they save
 
 
 def _lengths(context: Any) -> Any:
     return (context >= 0).sum(axis=-1)
 
 
-def choose_bands(config: Config, arrays: Arrays, pairs: Pairs) -> Bands:
-    """The narrowest bands that hold every batch, for a long run on one CPU device.
-
-    A user's own composer gets none, because its weights may depend on the number of tokens.
-    """
-    one_cpu = jax.default_backend() == "cpu" and devices.is_single()
-    if not one_cpu or pairs.label.size < _LONG_RUN or callable(config.composer):
-        return ()
+def choose_bands(arrays: Arrays, pairs: Pairs) -> Bands:
+    """The narrowest bands that hold every batch."""
     batches = _lengths(arrays.context)[np.concatenate([pairs.left, pairs.right], axis=-1)]
     longest = np.sort(batches).reshape(-1, batches.shape[-1]).max(axis=0).clip(1)
     widths = np.minimum(-(-longest // _ROUNDED_TO) * _ROUNDED_TO, arrays.context.shape[1])

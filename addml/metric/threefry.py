@@ -4,13 +4,13 @@ On a CPU, JAX runs Threefry's rounds as a `while` loop over whole arrays. For dr
 network, that costs as much as the matrix products.
 """
 
+import functools
 import math
 from typing import Any
 
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax.extend.random import define_prng_impl
 
 _ROTATIONS = ((13, 15, 26, 6), (17, 29, 16, 24))
 _PARITY = np.uint32(0x1BD11BDA)
@@ -42,13 +42,19 @@ def _subkeys(key: jax.Array, numbers: Any) -> jax.Array:
     return jnp.stack(_hash(key, jnp.uint32(numbers)), axis=-1)
 
 
-THREEFRY: Any = define_prng_impl(
-    key_shape=(2,),
-    seed=lambda seed: jnp.array([0, seed], jnp.uint32),
-    split=lambda key, shape: _subkeys(key, _counters(shape)),
-    random_bits=_bits,
-    fold_in=_subkeys,
-    name="fused threefry",
-    tag="fused",
-)
-"""For `jax.random.key(seed, impl=THREEFRY)`."""
+@functools.cache
+def fused_threefry() -> Any:
+    """An `impl` for `jax.random.key`. `jax.extend` may change; JAX's own then takes over."""
+    try:
+        from jax.extend.random import define_prng_impl
+    except ImportError:
+        return None
+    return define_prng_impl(
+        key_shape=(2,),
+        seed=lambda seed: jnp.array([0, seed], jnp.uint32),
+        split=lambda key, shape: _subkeys(key, _counters(shape)),
+        random_bits=_bits,
+        fold_in=_subkeys,
+        name="fused threefry",
+        tag="fused",
+    )

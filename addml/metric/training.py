@@ -17,12 +17,13 @@ from addml.metric.loss import LOSSES, squared_distance, weight_penalty
 from addml.metric.network import Mention, Network
 from addml.metric.padding import Bands, choose_bands, map_mentions
 from addml.metric.pairs import Pairs
-from addml.metric.threefry import THREEFRY
+from addml.metric.threefry import fused_threefry
 
 STEPS_AT_ONCE = 50
 """Steps between two returns to the host, where progress shows and checkpoints are written."""
 
 _SMALL_NETWORK = 200_000  # parameters
+_LONG_RUN = 50_000  # pairs; a shorter run does not repay the compiling of a faster step
 
 
 class State(NamedTuple):
@@ -92,7 +93,7 @@ def train_step(
 def _steps(
     config: Config, bands: Bands, arrays: Arrays, views: Any, state: State, pairs: Pairs, seed: Any
 ) -> Any:
-    key = jax.random.key(seed, impl=THREEFRY if config.dropout else None)
+    key = jax.random.key(seed, impl=fused_threefry() if config.dropout else None)
 
     def step(state: State, batch: Pairs) -> tuple[State, jax.Array]:
         if config.batch_size % jax.device_count() == 0:
@@ -103,8 +104,17 @@ def _steps(
         return jax.lax.scan(step, state, pairs)
 
 
+def _tuning(config: Config, arrays: Arrays, state: State, pairs: Pairs) -> tuple[Bands, bool]:
+    """For a long run on one CPU device: its bands, and whether its matrix products are small."""
+    if pairs.label.size < _LONG_RUN or jax.default_backend() != "cpu" or not devices.is_single():
+        return (), False
+    size = sum(leaf.size for leaf in jax.tree.leaves(state.params)) // np.size(state.step)
+    # The weights of a user's own composer may depend on the number of tokens.
+    return () if callable(config.composer) else choose_bands(arrays, pairs), size < _SMALL_NETWORK
+
+
 @functools.cache
-def _compiled(config: Config, bands: Bands, several: bool, small: bool) -> Any:
+def _compiled(config: Config, several: bool, bands: Bands, small: bool) -> Any:
     steps = functools.partial(_steps, config, bands)
     each = jax.vmap(steps, in_axes=(None, 0, 0, 0, 0)) if several else steps
     options = devices.small_product_options() if small else None
@@ -124,9 +134,7 @@ def train(
     With `seeds`, that many runs go together under `vmap`, and `views`, `state` and `pairs` have
     a leading axis of runs.
     """
-    size = sum(leaf.size for leaf in jax.tree.leaves(state.params)) // (len(seeds) or 1)
-    bands = choose_bands(config, arrays, pairs)
-    run = _compiled(replace(config, seed=0), bands, bool(seeds), size < _SMALL_NETWORK)
+    run = _compiled(replace(config, seed=0), bool(seeds), *_tuning(config, arrays, state, pairs))
     first, seed = int(np.max(state.step)), np.array(seeds or config.seed, np.uint32)
     arrays, views, state, seed = devices.place((arrays, views, state, seed), devices.everywhere())
     for start in range(first, config.steps, STEPS_AT_ONCE):

@@ -7,9 +7,8 @@ from tests.helpers import DEMO, ROOT, python, read_csv
 def launch(sets, tiny, wordnet, tmp_path):
     def run(script, *flags, check=True):
         common = f"--data={sets}", "--sets=toy", f"--workdir={tmp_path}", f"--encoder={tiny}"
-        return python(
-            "-m", f"launch.{script}", "--quick", "--word_dim=8", *common, *flags, check=check
-        )
+        command = "-m", f"launch.{script}", "--quick", "--word_dim=8", *common, *flags
+        return python(*command, check=check, JAX_OPTIMIZATION_LEVEL="O0")  # compiles sooner
 
     return run
 

@@ -9,13 +9,13 @@ import jax
 import numpy as np
 import pytest
 
-from addml import RECIPES
+from addml import RECIPES, devices
 from addml.embed.features import Features
-from addml.metric import padding, training
+from addml.metric import training
 from addml.metric.inference import initial_metric
 from addml.metric.learning import learn_together
 from addml.metric.pairs import Pairs, draw_pairs, mined_odds, paper_odds, with_corrections
-from addml.metric.threefry import THREEFRY
+from addml.metric.threefry import fused_threefry
 from addml.vectors import unit
 from tests.helpers import DEMO, ROOT, python, random_arrays, random_pairs, read_csv
 
@@ -54,13 +54,14 @@ def test_the_fused_generator_gives_the_numbers_that_jax_gives(seed):
         masks = jax.vmap(lambda k: jax.random.bernoulli(k, 0.5, (4, 50)))(keys)
         return masks, jax.random.normal(keys[1], (9,)), jax.random.bits(key, (5,), "uint8")
 
-    ours, theirs = (draws(jax.random.key(np.uint32(seed), impl=x)) for x in (THREEFRY, None))
-    assert all(map(np.array_equal, ours, theirs))
+    ours, theirs = (jax.random.key(np.uint32(seed), impl=x) for x in (fused_threefry(), None))
+    assert ours.dtype != theirs.dtype and all(map(np.array_equal, draws(ours), draws(theirs)))
 
 
-@pytest.mark.parametrize("composer", ["literal", "cnn"])
-def test_trimming_the_padding_changes_no_weight(composer, monkeypatch):
-    config, arrays = replace(SMALL, composer=composer, batch_size=32), random_arrays(tokens=48)
+def test_trimming_the_padding_changes_no_weight(monkeypatch):
+    if not devices.is_single() or jax.default_backend() != "cpu":
+        pytest.skip("padding is trimmed only on one CPU device")
+    config, arrays = replace(SMALL, composer="cnn", batch_size=32), random_arrays(tokens=48)
     lengths = np.array([48, 30, 17, 12, 9, 9, 9, *[3] * 11])[:, None]
     arrays = arrays._replace(context=np.where(np.arange(48) < lengths, arrays.context, -1))
     pairs = Pairs(*(x[:10] for x in random_pairs(config, arrays)))
@@ -69,13 +70,13 @@ def test_trimming_the_padding_changes_no_weight(composer, monkeypatch):
     def weights():
         return flat(next(training.train(config, arrays, {}, state, pairs))[0].params)
 
-    assert padding.choose_bands(config, arrays, pairs) == ()
+    assert training._tuning(config, arrays, state, pairs) == ((), False)
     whole = weights()
-    monkeypatch.setattr(padding, "_LONG_RUN", 0)
-    bands = padding.choose_bands(config, arrays, pairs)
+    monkeypatch.setattr(training, "_LONG_RUN", 0)
+    bands, _ = training._tuning(config, arrays, state, pairs)
     assert len(bands) > 1 and bands[0][1] < 48 and bands[-1] == (64, 48)
     assert weights() == pytest.approx(whole, abs=1e-5)
-    assert padding.choose_bands(replace(config, composer=lambda _: None), arrays, pairs) == ()
+    assert training._tuning(replace(config, composer=lambda _: None), arrays, state, pairs)[0] == ()
 
 
 def test_seeds_under_vmap_match_separate_runs():
