@@ -109,10 +109,8 @@ def train() -> Comparisons:
     pairs = draw_pairs(Odds(same, 1 - same), arrays.owner, config)
     assert pairs is not None
     np.savez(file := harness.workdir() / "pairs.npz", **arrays._asdict(), **pairs._asdict())
-    yield (
-        f"train: {pairs.label.size:,} pairs",
-        {"addml": _ours("train", file), "PyTorch": _peer("pytorch", file)},
-    )
+    jobs = {"addml": _ours("train", file), "addml, with compiling": _ours("cold", file)}
+    yield f"train: {pairs.label.size:,} pairs", jobs | {"PyTorch": _peer("pytorch", file)}
 
 
 def search() -> Comparisons:

@@ -52,8 +52,8 @@ def products(file: Path) -> float:
     return _seconds(multiply) * tokens / (batches * rows)
 
 
-def train(file: Path) -> float:
-    """The paper's network on the arrays and pairs in a file, once it is compiled."""
+def _training(file: Path) -> Callable[[], Any]:
+    """A run of the paper's network on the arrays and pairs in a file."""
     from addml.embed.features import Arrays
     from addml.metric import training
     from addml.metric.inference import initial_metric
@@ -62,10 +62,20 @@ def train(file: Path) -> float:
     stored = np.load(file)
     arrays = Arrays._make(stored[name] for name in Arrays._fields)
     pairs = Pairs._make(stored[name] for name in Pairs._fields)
-    config = replace(RECIPES["paper"], steps=len(stored["label"]))
+    config = replace(RECIPES["paper"], steps=len(pairs.label))
     state = training.initial_state(config, initial_metric(config, arrays).params)
-    next(training.train(config, arrays, {}, state, pairs))
-    return _seconds(lambda: list(training.train(config, arrays, {}, state, pairs)))
+    return lambda: list(training.train(config, arrays, {}, state, pairs))
+
+
+def train(file: Path) -> float:
+    """Training, once it is compiled."""
+    (run := _training(file))()
+    return _seconds(run)
+
+
+def cold(file: Path) -> float:
+    """Training and its compiling."""
+    return _seconds(_training(file))
 
 
 def _points(count: Path) -> np.ndarray:
@@ -88,5 +98,5 @@ def linkage(count: Path) -> float:
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (encode, products, train, search, linkage)}
+    jobs = {job.__name__: job for job in (encode, products, train, cold, search, linkage)}
     print(jobs[sys.argv[1]](Path(sys.argv[2])))
