@@ -52,6 +52,11 @@ def is_single() -> bool:
     return jax.device_count() == 1
 
 
+def several_hosts() -> bool:
+    """Whether other processes compute with this one. None may then skip its share of encoding."""
+    return jax.process_count() > 1
+
+
 def tokens_per_batch() -> int:
     """A batch that stays in a CPU's cache, or that keeps an accelerator busy."""
     return (1024 if jax.default_backend() == "cpu" else 16384) * jax.device_count()
@@ -90,7 +95,7 @@ def join(where: str) -> bool:
 
 def describe() -> str:
     """One line that says what computes."""
-    hosts = f" on {jax.process_count()} hosts" if jax.process_count() > 1 else ""
+    hosts = f" on {jax.process_count()} hosts" if several_hosts() else ""
     return f"{jax.device_count()} x {jax.devices()[0].device_kind}{hosts}, float32 products"
 
 

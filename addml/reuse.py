@@ -39,7 +39,7 @@ def begin(config: Config, features: Features) -> tuple[Metric, Odds | None]:
 
 def teach(mentions: Mentions, encoder: Encoder | None, seed: int) -> Sentiment:
     """`teaching.teach`. Several hosts encode together, so none of them may skip it."""
-    if not devices.is_single():
+    if devices.several_hosts():
         return teaching.teach(mentions, encoder, seed)
 
     def compute() -> Nested:

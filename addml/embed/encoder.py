@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
-import jax
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
@@ -84,7 +83,7 @@ class Encoder:
         return tables, devices.place(layers, devices.everywhere())
 
     def _states(self, ids: list[list[int]]) -> np.ndarray:
-        if jax.process_count() > 1:  # hosts encode together, so none may skip its share
+        if devices.several_hosts():
             return self._run(ids)
         name = cache.digest(["states", self.source.fingerprint, ids])  # outlives changes to addml
         return cache.cached(name, lambda: {"states": self._run(ids)})["states"]
@@ -96,7 +95,7 @@ class Encoder:
         forward = functools.partial(self._forward, *self._weights)
         # With two batches under way, one fills the cores while the other is in a serial step.
         # Several hosts must start their batches in the same order.
-        pool = ThreadPoolExecutor(2 if jax.process_count() == 1 else 1)
+        pool = ThreadPoolExecutor(1 if devices.several_hosts() else 2)
         try:
             results = pool.map(forward, batches)
             for batch, result in track(
