@@ -1,0 +1,168 @@
+"""Programs written against a release keep working, and what it stored keeps opening."""
+
+import dataclasses
+import inspect
+import json
+import runpy
+
+import numpy as np
+import pytest
+
+import addml
+import hierarchy
+from tests.helpers import DEMO, FIXTURES, python, read_csv, write_csv
+
+RELEASED = FIXTURES / "released"
+RUNS = ["default", "paper", "corpus", "phrases"]
+
+
+@pytest.mark.parametrize("file", ["reviews.csv", "later.csv"])
+@pytest.mark.parametrize("run", RUNS)
+def test_a_format_1_model_gives_the_groups_and_sentiment_that_it_gave(run, file, hub):
+    hub()
+    expected = json.loads((RELEASED / run / "answers.json").read_bytes())[file]
+    result = addml.load(RELEASED / run).transform(RELEASED / file)
+    columns = "review", "phrase", "start", "group", "sentiment"
+    assert [[row[name] for name in columns] for row in result.mentions] == expected["mentions"]
+    assert result.new_themes == expected["new_themes"]
+
+
+@pytest.mark.parametrize("run", RUNS)
+def test_a_format_1_model_gives_the_vectors_that_it_gave(run, hub, monkeypatch):
+    from addml import applying as pipeline
+
+    hub()
+    embed, seen = pipeline.embed, []
+    monkeypatch.setattr(pipeline, "embed", lambda *x: seen.append(embed(*x)) or seen[-1])
+    addml.load(RELEASED / run).transform(RELEASED / "later.csv")
+    assert seen[0].vectors == pytest.approx(np.load(RELEASED / run / "vectors.npy"), abs=4e-3)
+
+
+@pytest.mark.parametrize("run", RUNS)
+def test_a_format_1_model_saved_again_gives_the_same(run, hub, tmp_path):
+    hub()
+    model = addml.load(RELEASED / run)
+    model.save(tmp_path)
+    later = RELEASED / "later.csv"
+    assert addml.load(tmp_path).transform(later).mentions == model.transform(later).mentions
+
+
+def test_every_config_field_is_still_taken():
+    fields = json.loads((RELEASED / "paper" / "model" / "model.json").read_bytes())["config"]
+    config = addml.Config(**fields)
+    assert len(fields) == 33
+    assert {name: getattr(config, name) for name in fields} == fields | {"hidden": (200, 100)}
+    assert dataclasses.replace(addml.RECIPES["paper"], **fields) == addml.RECIPES["paper"]
+    assert {"default", "untrained", "paper"} <= set(addml.RECIPES)
+    assert config.needs_encoder and config.weights["context"] == 1
+
+
+def test_every_name_of_addml(tiny, reviews, tmp_path):
+    options = {"groups": 4, "depth": 2, "recipe": "untrained", "encoder": tiny, "seed": 1}
+    reading = {"text_column": "text", "title_column": "", "rating_column": "rating"}
+    reading |= {"id_column": "", "by": "product", "encoding": None}
+    model = addml.AspectModel(**options)
+    assert options.items() <= model.set_params(groups=4).get_params().items()
+    phrases = ["lens", "zoom", "price", "battery", "screen"]
+    result = model.fit_transform(reviews, None, edits={"zoom": "lens"}, phrases=phrases, **reading)
+    assert isinstance(result, addml.Result) and result is model.result_
+    assert list(model.groups_[0]) == ["phrase", "group", "mentions"]
+    released = "review sentence phrase start end group sentiment".split()
+    assert list(model.mentions_[0])[:7] == released
+    assert (result.groups, result.mentions) == (model.groups_, model.mentions_)
+    assert isinstance(model.tree_, hierarchy.Tree) and result.tree.names == model.tree_.names
+    assert result.new_themes == [] and result.notes and "mentions of" in str(result)
+    model.save(tmp_path / "a")
+    later = addml.load(tmp_path / "a", encoder=tiny).transform(reviews, **reading)
+    later.save(tmp_path / "b")
+    assert later.groups == result.groups and (tmp_path / "b" / "report.html").exists()
+    assert issubclass(addml.InputError, ValueError) and addml.__version__
+
+
+def test_every_name_of_hierarchy():
+    points = np.array([[0, 0], [0, 1], [1, 0], [9, 9], [9, 8], [8, 9]], float)
+    seen = []
+    result = hierarchy.build(
+        points,
+        list("abcdef"),
+        alpha=[0.5, 1],
+        beta=0.5,
+        cost=lambda candidates: seen.append(candidates) or hierarchy.fit_cost(candidates),
+        metric="euclidean",
+    )
+    assert isinstance(result, hierarchy.Result) and isinstance(seen[0], hierarchy.Candidates)
+    assert result.costs.shape == (len(result.alphas), len(result.betas)) == (2, 1)
+    assert result.alpha in (0.5, 1) and result.beta == 0.5
+    assert hierarchy.paper_cost(seen[0]).shape == (2,)
+    tree = result.tree
+    members = "parents names heights n_leaves root children depths walk leaves totals cut truncate"
+    assert all(hasattr(tree, name) for name in [*members.split(), "contract", "from_parents"])
+    assert len(set(tree.cut(groups=2))) == len(set(tree.cut(depth=1))) == 2
+    assert hierarchy.spearman(tree, hierarchy.from_json(hierarchy.to_json(tree))) > 0.99
+    assert hierarchy.to_newick(tree).endswith(";") and "a" in hierarchy.to_text(result.binary)
+    for name in "acd tcd atcd wacd from_table lca_distances agreement".split():
+        assert inspect.isfunction(getattr(hierarchy, name))
+
+
+def test_every_flag_of_the_command(command, tiny, tmp_path):
+    reading = "--text-column=text --title-column= --rating-column=rating --id-column= --by=product"
+    shared = *reading.split(), "--encoding=utf-8", f"--encoder={tiny}", "--quiet"
+    edits = write_csv(tmp_path / "e.csv", [("phrase", "group", "parent"), ("lens", "Glass", "Kit")])
+    flags = "--groups=3 --depth=2 --recipe=untrained --seed=2 --word-vectors=encoder --set=window=4"
+    lists = f"--edits={edits}", f"--phrases={RELEASED / 'phrases.txt'}"
+    first, second = tmp_path / "a", tmp_path / "b"
+    assert command("group", DEMO, f"--out={first}", *flags.split(), *lists, *shared)[0] == 0
+    assert command("apply", first, DEMO, f"--out={second}", *shared)[0] == 0
+    assert read_csv(first / "groups.csv") == read_csv(second / "groups.csv")
+    assert "like first-host" in command("group", DEMO, f"--out={first}", "--distributed=x")[2]
+    assert "--quiet" in python("-m", "addml", "demo", "--help").stdout
+
+
+LAUNCH_FLAGS = {
+    "ablation": "variants methods",
+    "attention": "sentence phrases",
+    "baselines": "variants methods",
+    "benchmark": "parts reviews peers repeats",
+    "glove": "reviews",
+    "hierarchy": "",
+    "placement": "",
+    "prepare": "tbod semeval",
+    "recipe": "variants methods",
+    "threshold": "config field values variants methods",
+    "train": "config",
+}
+LIST_FLAGS = """
+import importlib, json, sys
+from absl import flags
+found = {}
+for script in sys.argv[1:]:
+    for name in [name for name in sys.modules if name.startswith("launch")]:
+        del sys.modules[name]
+    for module, defined in flags.FLAGS.flags_by_module_dict().copy().items():
+        for flag in list(defined) if module.startswith("launch") else []:
+            delattr(flags.FLAGS, flag.name)
+    importlib.import_module(f"launch.{script}")
+    found[script] = list(flags.FLAGS)
+print(json.dumps(found))
+"""
+
+
+def test_every_flag_of_the_scripts():
+    fields = json.loads((RELEASED / "paper" / "model" / "model.json").read_bytes())["config"]
+    found = json.loads(python("-c", LIST_FLAGS, *LAUNCH_FLAGS).stdout)
+    for script, own in LAUNCH_FLAGS.items():
+        assert {"data", "sets", "workdir", "quick", *fields, *own.split()} <= set(found[script])
+
+
+@pytest.mark.parametrize("path", sorted((RELEASED / "configs").glob("*.py")), ids=lambda p: p.stem)
+def test_the_released_variants_run(path, sets, tiny, wordnet):
+    from addml.research.protocol import Trial, evaluate, make_splits
+    from addml.research.sets import load_set
+
+    def small(config):
+        return dataclasses.replace(config, encoder=tiny, steps=5, word_dim=8, hidden=(4,))
+
+    data = load_set(sets / "toy")
+    trial = Trial(data, make_splits(data, 1, "all"), 1, small)
+    (scores,) = evaluate(runpy.run_path(str(path))["VARIANT"], trial)
+    assert scores["purity"] > 0.3
