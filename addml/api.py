@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import html
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,16 +13,17 @@ from typing import TYPE_CHECKING, Any, Self
 
 from addml.config import Config, resolve
 from addml.corpus.columns import Reading
-from addml.corpus.listed import read_phrases
-from addml.corpus.read import open_sources, read_mentions
-from addml.embed.hub import locate
+from addml.corpus.reviews import open_sources, read_reviews
+from addml.encoder.hub import Source, locate, locate_again
 from addml.errors import InputError
-from addml.grouping.edits import constrain, read_edits
-from addml.output.folder import publishing
-from addml.progress import log
+from addml.opinions.listed import read_phrases
+from addml.store.folder import publishing
+from addml.topics.edits import read_edits
 
 if TYPE_CHECKING:
-    from addml.model import Analysis, Model
+    import numpy as np
+
+    from addml.analysis import Analysis, Model
     from hierarchy import Tree
 
 Rows = list[dict[str, Any]]
@@ -37,14 +39,15 @@ class Result:
     @cached_property
     def groups(self) -> Rows:
         """The rows of `groups.csv`."""
-        from addml.output.tables import spelling_counts
+        from addml.analysis import spelling_counts
 
-        return _group_rows(self._analysis.taxonomy, spelling_counts(self._analysis))
+        taxonomy = self._analysis.topics.taxonomy
+        return _group_rows(taxonomy, spelling_counts(self._analysis.mentions, taxonomy))
 
     @cached_property
     def mentions(self) -> Rows:
         """The rows of `mentions.csv`."""
-        from addml.output.tables import mention_columns, mention_rows
+        from addml.report.tables import mention_columns, mention_rows
 
         columns = mention_columns(self._analysis)
         return [dict(zip(columns, row, strict=True)) for row in mention_rows(self._analysis)]
@@ -52,12 +55,12 @@ class Result:
     @cached_property
     def tree(self) -> Tree:
         """The named tree, with the phrases as its leaves."""
-        return self._analysis.taxonomy.tree()
+        return self._analysis.topics.taxonomy.tree()
 
     @property
     def new_themes(self) -> list[str]:
         """The groups made of new phrases that were near no saved group."""
-        return list(self._analysis.new_themes or [])
+        return list(self._analysis.topics.new_themes or [])
 
     @property
     def notes(self) -> list[str]:
@@ -70,17 +73,17 @@ class Result:
             self._write(draft)
 
     def _write(self, draft: Path) -> None:
-        from addml.output.writing import write_run
+        from addml.store.writing import write_run
 
         write_run(self._analysis, draft)
 
     def __str__(self) -> str:
-        from addml.output.tables import summary
+        from addml.report.tables import summary
 
         return summary(self._analysis)
 
     def _repr_html_(self) -> str:
-        from addml.output.report import render
+        from addml.report.rendering import render
 
         page = html.escape(render(self._analysis))
         return (
@@ -129,39 +132,43 @@ class AspectModel:
         sources = open_sources(data, how)
         source = locate(config.encoder) if config.needs_encoder else None
         _check_resources(config)
-        mentions = read_mentions(sources, how.by, listed, corrections.wanted(), corrections.key)
-        told = constrain(corrections, mentions.phrases, self.groups)
-        for note in told.notes:
-            log.warning("%s", note)
+        reviews = read_reviews(sources, how.by)
 
-        from addml import pipeline
-        from addml.embed.encoder import Encoder
+        from addml import pipeline, stages
+        from addml.topics.discovery import Shape
 
-        request = pipeline.Request(config, self.groups, self.depth, corrections, listed, how)
-        analysis = pipeline.fit(mentions, told, Encoder(source) if source else None, request)
+        shape = Shape.of(config, self.groups, self.depth)
+        request = pipeline.Request(config, shape, corrections, listed, how)
+        analysis = pipeline.fit(reviews, request, stages.recipe_stages(config, source))
         self._model, self._result = analysis.model, Result(analysis)
         return self
 
     def transform(self, data: Any, **reading: Any) -> Result:
         """Read new data with no training. It takes the same data and `reading` as `fit`."""
         model, how = self._fitted(), Reading(**reading)
-        sources, source = open_sources(data, how, model.reading), None
-        if (stamp := model.encoder) and not model.word_vectors:
-            name = str(self.encoder or stamp.name)
-            source = locate(name, stamp.revision if name == stamp.name else None)
-            if source.fingerprint != stamp.fingerprint:
-                raise InputError(
-                    f"The model was learned with the encoder {stamp.name} (revision "
-                    f"{stamp.revision or stamp.fingerprint[:12]}), and {name} is a different one. "
-                    "Give --encoder a copy of the first, or rerun `addml group`."
-                )
-        known = [*model.counts, *model.edits.wanted()]
-        mentions = read_mentions(sources, how.by, model.listed, known, model.edits.key)
+        sources, source = open_sources(data, how, model.reading), self._encoder_source()
+        reviews = read_reviews(sources, how.by)
 
-        from addml.applying import apply
-        from addml.embed.encoder import Encoder
+        from addml import pipeline, stages
 
-        return Result(apply(model, mentions, Encoder(source) if source else None))
+        return Result(pipeline.apply(reviews, model, stages.model_stages(model, source)))
+
+    def encode(self, items: Any) -> np.ndarray:
+        """[items, width] vectors of length 1 in the learned space.
+
+        Args:
+            items: a list or a frame. An item is a phrase, or a mention: a (sentence, phrase) pair,
+                or a row with `sentence`, `phrase` and perhaps `start`. A phrase that the model
+                learned has the vector that it was grouped by; another is read as its own sentence.
+        """
+        from addml import stages
+        from addml.learning.items import encode_items
+
+        model = self._fitted()
+        embedder = model.word_vectors or stages.model_stages(model, self._encoder_source()).encoder
+        assert embedder is not None
+        learned = dict(zip(model.exemplars.phrases, model.exemplars.vectors, strict=True))
+        return encode_items(items, model.metric, embedder, learned)
 
     def fit_transform(self, data: Any, y: None = None, **options: Any) -> Result:
         """`fit`, and return `result_`."""
@@ -192,7 +199,7 @@ class AspectModel:
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write a run's folder. A loaded model writes only `model/`."""
-        from addml.output.store import save_model
+        from addml.store.models import save_model
 
         if hasattr(self, "_result"):
             return self._result.save(folder)
@@ -214,24 +221,40 @@ class AspectModel:
             raise AttributeError("This model is not fitted. Call fit first, or use addml.load.")
         return self._model
 
+    def _encoder_source(self) -> Source | None:
+        """The encoder that the model needs to read new text."""
+        model = self._fitted()
+        if model.encoder is None or model.word_vectors:
+            return None
+        return locate_again(model.encoder, str(self.encoder) if self.encoder else None)
+
     def _repr_html_(self) -> str | None:
         return self._result._repr_html_() if hasattr(self, "_result") else None
 
 
 def load(
-    folder: str | os.PathLike[str], *, encoder: str | os.PathLike[str] | None = None
+    folder: str | os.PathLike[str],
+    *,
+    encoder: str | os.PathLike[str] | None = None,
+    composer: Callable[..., Any] | None = None,
 ) -> AspectModel:
-    """The model in a run's folder. `encoder` says where its encoder is now, if that has moved."""
-    from addml.output.store import load_model
+    """The model in a run's folder.
 
-    saved = load_model(Path(folder))
+    Args:
+        folder: the run's folder.
+        encoder: where the model's encoder is now, if that has moved.
+        composer: your own composer, if the model was learned with one.
+    """
+    from addml.store.models import load_model
+
+    saved = load_model(Path(folder), composer)
     model = AspectModel(recipe=saved.metric.config, encoder=encoder)
     model._model = saved
     return model
 
 
 def _group_rows(taxonomy: Any, counts: dict[str, int]) -> Rows:
-    from addml.output.tables import GROUP_COLUMNS, group_rows
+    from addml.report.tables import GROUP_COLUMNS, group_rows
 
     return [dict(zip(GROUP_COLUMNS, row, strict=True)) for row in group_rows(taxonomy, counts)]
 

@@ -1,5 +1,7 @@
-"""Nested dictionaries of arrays, and the flat form in which they are stored."""
+"""Nested dictionaries of arrays, the flat form in which they are stored, and their hashes."""
 
+import hashlib
+from collections.abc import Iterable
 from functools import reduce
 from typing import Any
 
@@ -26,3 +28,15 @@ def nest(flat: dict[str, np.ndarray]) -> Nested:
         *branches, name = path.split("/")
         reduce(lambda node, branch: node.setdefault(branch, {}), branches, tree)[name] = array
     return tree
+
+
+def digest(inputs: Iterable[object]) -> str:
+    """A hash of arrays, and of plain values by their `repr`."""
+    hashed = hashlib.sha256()
+    for value in inputs:
+        if isinstance(value, np.ndarray):
+            hashed.update(f"{value.dtype}{value.shape}".encode())
+            hashed.update(np.ascontiguousarray(value).data)
+        else:
+            hashed.update(f"{value!r}\0".encode())
+    return hashed.hexdigest()

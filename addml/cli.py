@@ -123,7 +123,7 @@ def _apply(flags: argparse.Namespace) -> None:
 
 def _publish(out: Path, inputs: list[Path], compute: Callable[[], "addml.Result"]) -> None:
     """The folder is claimed before the work starts, so that a bad one costs no waiting."""
-    from addml.output.folder import publishing
+    from addml.store.folder import publishing
 
     with publishing(out, inputs) as draft:
         result = compute()
@@ -133,7 +133,7 @@ def _publish(out: Path, inputs: list[Path], compute: Callable[[], "addml.Result"
 
 def _keep_compiled_programs() -> None:
     """JAX reads these when it is imported. A user's own settings win."""
-    from addml.cache import program_cache
+    from addml.store.cache import program_cache
 
     if folder := program_cache():
         os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", str(folder))

@@ -10,11 +10,15 @@ from addml.errors import InputError
 _CHOICES = {
     "composer": ("attention", "literal", "cnn", "mean", "min", "max"),
     "loss": ("logistic",),
+    "batch_loss": ("", "triplet", "contrastive"),
     "pairs": ("mined", "wordnet"),
     "optimizer": ("adam", "sgd"),
     "pooling": ("mean", "joined"),
     "start": ("linkage", "random"),
+    "tree_cost": ("readable", "fit", "paper"),
 }
+CODE_FIELDS = ("composer", "loss", "batch_loss", "pairs", "optimizer", "tree_cost")
+"""The fields that also take a user's own function or module."""
 _POSITIVE = ("word_dim", "mentions_per_phrase", "mention_budget", "window", "output_dim", "beta")
 
 
@@ -61,21 +65,26 @@ class Config:
     dropout: float = 0.0
 
     # Training
-    pairs: str = "mined"
-    """"mined" from the phrases' neighbours, or the paper's "wordnet"."""
+    pairs: str | Callable[..., Any] = "mined"
+    """"mined" from the phrases' neighbours, the paper's "wordnet", or your own function from the
+    phrases' (vectors, texts) to their (positive, negative) weights."""
     eta: float = 0.3
     """η: phrases whose Jiang-Conrath similarity is below it are negatives."""
     correction_weight: float = 30.0
     """How many found pairs one pair from a person's edits is worth."""
     loss: str | Callable[..., Any] = "logistic"
     """Eq. 14, or your own function of (squared distance, label, config)."""
+    batch_loss: str | Callable[..., Any] = ""
+    """In place of `loss`, one over all pairs of a batch: "triplet", "contrastive", or your own
+    function of (vectors, positive, negative)."""
     threshold: float = 12.0
     """t of Eq. 13."""
     beta: float = 1.0
     """β of Eq. 14."""
     regularisation: float = 0.0
     """λ of Eq. 14."""
-    optimizer: str = "sgd"
+    optimizer: str | Callable[..., Any] = "sgd"
+    """"sgd", "adam", or a function from the learning rate to an optax optimiser."""
     learning_rate: float = 0.005
     steps: int = 100
     batch_size: int = 64
@@ -88,23 +97,28 @@ class Config:
     """Each vector is smoothed towards this many nearest phrases before grouping."""
     start: str = "linkage"
     """k-means starts from a cut of average "linkage", or at "random" (k-means++)."""
+    tree_cost: str | Callable[..., Any] = "readable"
+    """What chooses the tree: `hierarchy`'s "readable", "fit" or "paper" cost, or your own."""
 
     def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            _check(name, value)
         object.__setattr__(self, "hidden", tuple(self.hidden))
         object.__setattr__(self, "encoder", str(self.encoder))
-        for name, value in dataclasses.asdict(self).items():
-            if name in _CHOICES and not callable(value) and value not in _CHOICES[name]:
-                raise InputError(f"{name} is {value!r}. Choose from {', '.join(_CHOICES[name])}.")
-            if isinstance(value, int | float) and not (
-                value > 0 if name in _POSITIVE else value >= 0
-            ):
-                raise InputError(f"{name} is {value}. Give a number above 0.")
         if self.seed >= 2**32 or self.dropout >= 1 or self.batch_size < 2 or 0 in self.hidden:
             raise InputError("Keep seed < 2**32, dropout < 1, batch_size >= 2 and hidden above 0.")
         if not any(self.weights.values()):
             raise InputError("Every view has the weight 0. Give at least one a weight.")
         if self.fine_tune and not self.word_vectors:
             raise InputError("fine_tune changes word vectors. Set word_vectors too.")
+        if self.batch_loss and callable(self.loss):
+            raise InputError("batch_loss takes the place of loss. Give only one of them.")
+
+    @property
+    def code(self) -> dict[str, str]:
+        """The fields that hold a user's own code, each with that code's name."""
+        given = {name: getattr(self, name) for name in CODE_FIELDS}
+        return {name: _name_of(value) for name, value in given.items() if callable(value)}
 
     @property
     def weights(self) -> dict[str, float]:
@@ -114,6 +128,22 @@ class Config:
     @property
     def needs_encoder(self) -> bool:
         return self.word_vectors in ("", "encoder")
+
+
+def _check(name: str, value: object) -> None:
+    if callable(value):
+        if name not in CODE_FIELDS:
+            raise InputError(f"{name} cannot be a function. Only {', '.join(CODE_FIELDS)} can.")
+    elif name in _CHOICES and value not in _CHOICES[name]:
+        choices = ", ".join(filter(None, _CHOICES[name]))
+        raise InputError(f"{name} is {value!r}. Choose from {choices}.")
+    elif isinstance(value, int | float) and not (value > 0 if name in _POSITIVE else value >= 0):
+        raise InputError(f"{name} is {value}. Give a number above 0.")
+
+
+def _name_of(code: object) -> str:
+    code = getattr(code, "func", code)  # of a functools.partial
+    return getattr(code, "__qualname__", type(code).__qualname__)
 
 
 _DEFAULT = Config()

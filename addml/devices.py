@@ -2,13 +2,18 @@
 
 import functools
 import re
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 import jax
 import numpy as np
 from jax.sharding import AxisType, Mesh, NamedSharding, PartitionSpec
 
 from addml.errors import InputError
+
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
 
 PRECISION = "highest"
 """Matrix products are full float32 on every device; GPUs and TPUs would otherwise round inputs."""
@@ -34,6 +39,8 @@ def place(tree: Any, sharding: NamedSharding) -> Any:
     """Put arrays on the devices. Every host must hold the same values."""
 
     def put(leaf: Any) -> jax.Array:
+        if isinstance(leaf, jax.Array) and leaf.sharding == sharding:
+            return leaf
         value = np.asarray(leaf)
         return jax.make_array_from_callback(value.shape, sharding, lambda part: value[part])
 
@@ -47,11 +54,6 @@ def to_host(array: jax.Array) -> np.ndarray:
     return np.asarray(jax.jit(lambda x: x, out_shardings=everywhere())(array))
 
 
-def is_single() -> bool:
-    """Whether one device computes. Several must all start their programs in the same order."""
-    return jax.device_count() == 1
-
-
 def several_hosts() -> bool:
     """Whether other processes compute with this one. None may then skip its share of encoding."""
     return jax.process_count() > 1
@@ -62,18 +64,17 @@ def tokens_per_batch() -> int:
     return (1024 if jax.default_backend() == "cpu" else 16384) * jax.device_count()
 
 
-@functools.cache
-def small_product_options() -> dict[str, str]:
-    """Compiler options for loops of small matrix products, where this XLA knows them.
+def map_batches(function: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[Result]:
+    """`function` of each batch, in order.
 
-    On a CPU, XLA hands products to a library whose set-up outweighs the work at that size.
+    With two batches under way, one fills the cores while the other is in a serial step. Several
+    hosts must start their batches in the same order, so they take one at a time.
     """
-    options = {"xla_cpu_experimental_ynn_fusion_type": ""}
+    pool = ThreadPoolExecutor(1 if several_hosts() else 2)
     try:
-        jax.jit(lambda: 0, compiler_options=options).lower().compile()
-    except jax.errors.JaxRuntimeError:
-        return {}
-    return options
+        yield from pool.map(function, batches)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def join(where: str) -> bool:

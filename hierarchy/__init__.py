@@ -5,7 +5,7 @@ Clustering for Hierarchical Aspect Aggregation", 2019. The names below are the p
 """
 
 from hierarchy.compare import agreement, lca_distances, spearman
-from hierarchy.costs import fit_cost, paper_cost
+from hierarchy.costs import fit_cost, paper_cost, readable_cost
 from hierarchy.distances import acd, atcd, tcd, wacd
 from hierarchy.formats import from_json, from_table, to_json, to_newick, to_text
 from hierarchy.replay import Candidates
@@ -25,6 +25,7 @@ __all__ = [
     "from_table",
     "lca_distances",
     "paper_cost",
+    "readable_cost",
     "spearman",
     "tcd",
     "to_json",

@@ -35,3 +35,17 @@ def fit_cost(candidates: Candidates, penalty: float = 1.0) -> np.ndarray:
         rising[node] = np.where(candidates.kept[node], 0, moments)
     exact = 1e-9 * (n * binary.heights[-1]) ** 2 + np.finfo(float).tiny  # below this is rounding
     return n * np.log(np.maximum(error, exact)) + penalty * candidates.kept[n:].sum(axis=0)
+
+
+def readable_cost(candidates: Candidates, fewest: int = 3, most: int = 6) -> np.ndarray:
+    """`fit_cost`, among the trees whose root has from `fewest` to `most` children.
+
+    Such a top level is neither a bare fork nor a long list. If no tree has one, the nearest win.
+    """
+    parents = candidates.binary.parents
+    reaches_root = np.ones(candidates.kept.shape, bool)  # no kept node lies between
+    for node in reversed(range(len(parents) - 1)):
+        if parents[node] != len(parents) - 1:
+            reaches_root[node] = reaches_root[parents[node]] & ~candidates.kept[parents[node]]
+    width = (reaches_root & candidates.kept)[:-1].sum(axis=0)
+    return fit_cost(candidates) + 1e6 * np.abs(width - np.clip(width, fewest, most))

@@ -8,6 +8,7 @@ from typing import Any
 
 from addml.config import RECIPES, Config
 from addml.research import baselines
+from addml.research.supervised import gold_pairs
 from launch import grid, harness
 from launch.harness import FLAGS
 
@@ -25,7 +26,13 @@ def modules(recipe: Config, prefix: str = "") -> dict[str, Any]:
     return {prefix + name: config for name, config in variants.items()}
 
 
-PAPERS = {"AP": baselines.composed(None), **modules(RECIPES["paper"])}
+PAPERS = {
+    "AP": baselines.composed(None),
+    **modules(RECIPES["paper"]),
+    "atn+residual mlp+ml": replace(RECIPES["paper"], residual=True),
+    "SUPERVISED: gold pairs of the training phrases": gold_pairs(RECIPES["paper"], sees_test=False),
+    "SUPERVISED: gold pairs of the test phrases too": gold_pairs(RECIPES["paper"], sees_test=True),
+}
 OURS = {"default AP": baselines.embeddings, **modules(RECIPES["default"], "default ")}
 
 

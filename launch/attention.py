@@ -13,12 +13,12 @@ from absl import flags
 
 from addml.config import RECIPES, Config
 from addml.corpus.spelling import find_whole
-from addml.embed.blocks import choose_embedder
-from addml.embed.features import featurise
-from addml.embed.windows import Window
 from addml.errors import InputError
-from addml.metric.inference import embed_phrases
-from addml.metric.learning import learn
+from addml.features.blocks import choose_embedder
+from addml.features.extraction import featurise
+from addml.features.windows import Window
+from addml.learning.fitting import Learner
+from addml.learning.inference import embed_phrases
 from addml.research.protocol import features_of, load_encoder
 from addml.research.sets import load_set
 from launch import harness
@@ -43,7 +43,8 @@ def weights(folder: Path, config: Config) -> dict[str, Any]:
     data, encoder = load_set(folder), load_encoder(config.encoder) if config.needs_encoder else None
     embedder = choose_embedder(config, data.mentions, encoder)
     shown = featurise(embedder, FLAGS.phrases, windows, np.arange(len(windows)))
-    attention = embed_phrases(learn(config, features_of(data, config)), shown.arrays).attention
+    metric = Learner(config).learn(features_of(data, config))
+    attention = embed_phrases(metric, shown.arrays).attention
     return {"words": shown.words[0], "weights": attention[:, : len(shown.words[0])].tolist()}
 
 
@@ -52,7 +53,7 @@ def main() -> None:
     for folder in harness.set_folders(harness.PAPER_SETS[:1]):
         canvas, axes = harness.figure(1, (9, 4.2), rows=len(CONFIGS))
         for axis, (name, config) in zip(axes[:, 0], CONFIGS.items(), strict=True):
-            key = [harness.identity(config), FLAGS.sentence, FLAGS.phrases]
+            key = [config, FLAGS.sentence, FLAGS.phrases]
             found = harness.cell(
                 folder, name, key, functools.partial(weights, folder, harness.adjust(config))
             )

@@ -22,6 +22,8 @@ METHODS = {
     "AP": baselines.composed(None),
     "ADDML": RECIPES["paper"],
     "embeddings": baselines.embeddings,
+    "embeddings + Ward": baselines.embeddings_ward,
+    "embeddings + our clustering": baselines.embeddings_own_clustering,
     "untrained": RECIPES["untrained"],
     "default": RECIPES["default"],
 }

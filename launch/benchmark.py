@@ -15,7 +15,7 @@ import numpy as np
 from absl import flags
 
 from addml import RECIPES, InputError
-from addml.corpus.read import read_sentences
+from addml.corpus.reviews import read_sentences
 from launch import harness
 from launch.harness import FLAGS
 from launch.timing import generate
@@ -74,11 +74,10 @@ def whole() -> Comparisons:
 
 def rerun() -> Comparisons:
     """The edits put the two commonest phrases in one group, so the metric is trained again."""
-    from addml.corpus.columns import Reading
-    from addml.corpus.read import open_sources, read_mentions
+    from addml.research.sets import read_mentions
 
     for file in _review_files():
-        first, second = read_mentions(open_sources(file, Reading())).phrases[:2]
+        first, second = read_mentions(file).phrases[:2]
         edits = harness.workdir() / "edits.json"
         edits.write_text(
             json.dumps([{"phrase": p, "group": "both"} for p in (first, second)]), "utf-8"
@@ -99,15 +98,15 @@ def encode() -> Comparisons:
 
 
 def train() -> Comparisons:
-    from addml.metric.pairs import Odds, draw_pairs
+    from addml.metric import Pairs, PairWeights, sample_pairs
     from addml.research.protocol import features_of
     from addml.research.sets import load_set
 
     config = replace(RECIPES["paper"], steps=1000)
     arrays = features_of(load_set(harness.set_folders(["headphones"])[0]), config).arrays
-    same = np.eye(len(arrays.phrase))
-    pairs = draw_pairs(Odds(same, 1 - same), arrays.owner, config)
-    assert pairs is not None
+    same = np.eye(len(arrays.phrase_tokens))
+    batches = sample_pairs(PairWeights(same, 1 - same), arrays.phrase_index, config.steps)
+    pairs = Pairs._make(np.stack(column) for column in zip(*batches, strict=True))
     np.savez(file := harness.workdir() / "pairs.npz", **arrays._asdict(), **pairs._asdict())
     jobs = {"addml": _ours("train", file), "addml, with compiling": _ours("cold", file)}
     yield f"train: {pairs.label.size:,} pairs", jobs | {"PyTorch": _peer("pytorch", file)}

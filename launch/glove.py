@@ -3,15 +3,14 @@
 python -m launch.glove --reviews a.csv,b.xlsx --workdir work/glove
 """
 
-from dataclasses import replace
 from pathlib import Path
 
 from absl import flags
 
 from addml.config import RECIPES
-from addml.corpus.read import read_sentences
-from addml.embed.vector_files import write_vectors
-from addml.embed.words import word_vectors
+from addml.corpus.reviews import read_sentences
+from addml.encoder.vector_files import write_vectors
+from addml.encoder.words import word_vectors
 from launch import harness
 from launch.harness import FLAGS
 
@@ -20,8 +19,10 @@ flags.DEFINE_list("reviews", None, "Files in any format that addml reads.", requ
 
 def main() -> None:
     sentences = read_sentences([Path(name) for name in FLAGS.reviews])
-    config = harness.adjust(replace(RECIPES["paper"], word_vectors="corpus"))
-    vectors = word_vectors(config, sentences[: 500 if FLAGS.quick else None])
+    config = harness.adjust(RECIPES["paper"])
+    vectors = word_vectors(
+        "corpus", sentences[: 500 if FLAGS.quick else None], width=config.word_dim, seed=config.seed
+    )
     write_vectors(path := harness.workdir() / "vectors.txt", vectors.words, vectors.table)
     print(f"{len(vectors.words):,} words in {path}")
 

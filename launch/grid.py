@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from absl import flags
 
-from addml.config import RECIPES
 from addml.errors import InputError
 from addml.research.protocol import Trial, evaluate, make_splits
 from addml.research.scores import SCORES
@@ -28,21 +27,15 @@ def run_grid(
     chosen |= {Path(file).stem: harness.variant(file) for file in FLAGS.variants}
     if unknown := set(FLAGS.methods) - set(chosen):
         raise InputError(f"There is no method {sorted(unknown)}. Choose from {list(methods)}.")
-    recipes = [harness.identity(recipe) for recipe in RECIPES.values()]  # baselines read them too
     rows = []
     for folder in harness.set_folders(usual_sets):
         data = load_set(folder)
         splits = make_splits(data, 1 if FLAGS.quick else 3, part)
         trial = Trial(data, splits, 2 if FLAGS.quick else 10, harness.adjust)
         for name, method in chosen.items():
-            key, compute = (
-                [harness.identity(method), recipes, part],
-                functools.partial(evaluate, method, trial),
-            )
-            rows += [
-                {"set": data.name, "method": name} | r
-                for r in harness.cell(folder, name, key, compute)
-            ]
+            compute = functools.partial(evaluate, method, trial)
+            scores = harness.cell(folder, name, [method, part], compute)
+            rows += [{"set": data.name, "method": name} | row for row in scores]
     return rows
 
 

@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 import hashlib
-import inspect
 import json
 import logging
 import runpy
@@ -19,8 +18,9 @@ from absl import app, flags
 from addml.config import RECIPES, Config, parse_settings, resolve
 from addml.corpus.files import checksum
 from addml.errors import InputError, printable
-from addml.output.tables import write_csv
 from addml.progress import log
+from addml.report.tables import write_csv
+from launch.identity import identity, project_code
 
 Row = dict[str, Any]
 
@@ -97,20 +97,20 @@ def variant(name: str) -> Any:
     return defined["VARIANT"]
 
 
-def identity(thing: Any) -> Any:
-    """What tells a method from another, or from itself after a change."""
-    if isinstance(thing, Config):
-        return {name: identity(getattr(thing, name)) for name in _FIELDS}
-    if not callable(thing):
-        return thing
-    code = getattr(thing, "__code__", None) or inspect.unwrap(thing.__call__).__code__
-    return [thing.__qualname__, checksum(Path(code.co_filename))]
+def recipe(name: str) -> Config:
+    """A `variant` that must be a `Config`."""
+    if not isinstance(found := variant(name), Config):
+        raise InputError(
+            f"The VARIANT of {name} is not a Config. Give a recipe, or a file with one."
+        )
+    return found
 
 
 def cell(folder: Path, label: str, key: Any, compute: Callable[[], Any]) -> Any:
-    """The result for one set and one method: computed once, and kept in the workdir."""
-    data = [checksum(path) for path in sorted(folder.glob("*.tsv"))]
-    whole = json.dumps([folder.name, data, label, key, FLAGS.quick, _settings()])
+    """The result for one set and one method, kept in the workdir until its data or code changes."""
+    data = [checksum(path) for path in sorted(folder.glob("*.?sv"))]
+    inputs = [folder.name, data, label, identity(key), FLAGS.quick, _settings(), project_code()]
+    whole = json.dumps(inputs)
     path = workdir() / "cells" / f"{hashlib.sha256(whole.encode()).hexdigest()[:20]}.json"
     with contextlib.suppress(OSError, ValueError):  # a cell cut short is not valid JSON
         return json.loads(path.read_text("utf-8"))

@@ -8,17 +8,34 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from absl import flags
 
 import hierarchy
-from addml.config import RECIPES
+from addml.config import RECIPES, Config
+from addml.errors import InputError
 from addml.research import terms
 from addml.research.sets import gold_groups, gold_tree
+from addml.topics.arranging import COSTS
+from hierarchy.costs import Cost
 from launch import harness
 from launch.harness import FLAGS
 
+flags.DEFINE_list("costs", list(COSTS), "Names of costs, or files whose VARIANT is or has a cost.")
+
 SETS = ("restaurant-terms", "headphones", "hotels")
-COSTS = {"paper": hierarchy.paper_cost, "fit": hierarchy.fit_cost}
 INPUTS = {"general+domain": RECIPES["paper"], "learned": RECIPES["default"]}
+
+
+def costs() -> dict[str, Cost]:
+    """Those of --costs, and of --tree_cost."""
+    found = {}
+    for name in [*FLAGS.costs, *filter(None, [FLAGS.tree_cost])]:
+        cost: Any = name if name in COSTS else harness.variant(name)
+        cost = cost.tree_cost if isinstance(cost, Config) else cost
+        found[Path(name).stem] = cost if callable(cost) else COSTS[cost]
+    if not found:
+        raise InputError(f"Give --costs some of {', '.join(COSTS)}, or a file.")
+    return found
 
 
 def vectors_of(folder: Path, kind: str) -> Any:
@@ -44,12 +61,12 @@ def dendrogram(axis: Any, tree: hierarchy.Tree, title: str) -> None:
 
 
 def draw(results: dict[str, hierarchy.Result], stem: Path) -> None:
-    chosen = results["fit"]
+    chosen = results.get("fit") or list(results.values())[-1]
     canvas, axes = harness.figure(2, (9, 1 + 0.11 * chosen.tree.n_leaves))
     dendrogram(axes[0, 0], chosen.binary, "binary")
     dendrogram(axes[0, 1], chosen.tree, "multi-way")
     canvas.savefig(f"{stem}-trees.png")
-    canvas, axes = harness.figure(len(results), (9, 3.4))
+    canvas, axes = harness.figure(len(results), (4.5 * len(results), 3.4))
     for axis, (name, result) in zip(axes[0], results.items(), strict=True):
         canvas.colorbar(axis.pcolormesh(result.betas, result.alphas, result.costs))
         axis.plot(result.beta, result.alpha, "r*", markersize=12)
@@ -58,15 +75,15 @@ def draw(results: dict[str, hierarchy.Result], stem: Path) -> None:
 
 
 def main() -> None:
-    rows = []
+    rows, chosen = [], costs()
     for folder in harness.set_folders(SETS):
         gold, names = gold_tree(folder), list(gold_groups(folder))
         for kind, config in INPUTS.items():
             compute = functools.partial(vectors_of, folder, kind)
-            vectors = harness.cell(folder, kind, harness.identity(config), compute)
-            results = {name: hierarchy.build(vectors, names, cost=c) for name, c in COSTS.items()}
+            vectors = harness.cell(folder, kind, config, compute)
+            results = {name: hierarchy.build(vectors, names, cost=c) for name, c in chosen.items()}
             row: harness.Row = {"set": folder.name, "vectors": kind}
-            row["binary"] = hierarchy.spearman(results["fit"].binary, gold)
+            row["binary"] = hierarchy.spearman(next(iter(results.values())).binary, gold)
             for name, result in results.items():
                 row[f"{name} cost"] = hierarchy.spearman(result.tree, gold)
                 row[f"{name}: inner nodes"] = len(result.tree.parents) - len(names)

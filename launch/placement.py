@@ -48,7 +48,7 @@ def trial(folder: Path, seed: int) -> Row:
 
 
 def main() -> None:
-    key, rows = harness.identity(addml.RECIPES["default"]), []
+    key, rows = addml.RECIPES["default"], []
     for folder in harness.set_folders(["hotels"]):
         for seed in range(1 if FLAGS.quick else 3):
             found = harness.cell(

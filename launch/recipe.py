@@ -39,6 +39,8 @@ CONFIGS = {
 }
 METHODS = {name: reseeded(config) for name, config in CONFIGS.items()}
 METHODS["embeddings + k-means"] = baselines.embeddings
+METHODS["embeddings + Ward"] = baselines.embeddings_ward
+METHODS["embeddings + our clustering"] = baselines.embeddings_own_clustering
 
 if __name__ == "__main__":
     harness.run(lambda: grid.publish_grid(grid.run_grid(METHODS, SETS, "all")))

@@ -16,7 +16,7 @@ flags.DEFINE_list("values", "0.05,0.07,0.1,0.2,0.3,0.5,0.85", "Its values.")
 
 
 def main() -> None:
-    base, values = harness.variant(FLAGS.config), FLAGS.values[:: 3 if FLAGS.quick else 1]
+    base, values = harness.recipe(FLAGS.config), FLAGS.values[:: 3 if FLAGS.quick else 1]
     settings = [f"{FLAGS.field}={value}" for value in values]
     methods = {setting: resolve(base, **parse_settings([setting])) for setting in settings}
     rows = grid.run_grid(methods, harness.PAPER_SETS[:1], "dev")

@@ -3,28 +3,46 @@
 python -m launch.train --data data/sets --sets crd-dc --config paper --workdir work/dc
 """
 
+import json
+from dataclasses import replace
+from pathlib import Path
+
 from absl import flags
 
+from addml.config import Config
 from addml.errors import InputError
-from addml.metric.inference import initial_metric
+from addml.learning.fitting import Learner, fit
 from addml.research import protocol
-from addml.research.checkpoints import train_in
 from addml.research.sets import load_set
+from addml.store.migrations import FORMAT_1_SETTINGS
+from addml.training.checkpoints import SETTINGS_FILE
 from launch import harness
 from launch.harness import FLAGS
 
 flags.DEFINE_string("config", "paper", "A recipe, or a file in configs/.")
 
 
+def as_begun(config: Config, workdir: Path) -> Config:
+    """A run that format 1 began goes on with the settings that format 1 had."""
+    path = workdir / SETTINGS_FILE
+    begun = json.loads(path.read_bytes()) if path.exists() else vars(config)
+    return replace(config, **{k: v for k, v in FORMAT_1_SETTINGS.items() if k not in begun})
+
+
 def main() -> None:
-    config, rows = harness.adjust(harness.variant(FLAGS.config)), []
+    rows = []
     for folder in harness.set_folders(harness.PAPER_SETS[:1]):
-        data = load_set(folder)
+        data, workdir = load_set(folder), harness.workdir() / folder.name
+        config = as_begun(harness.adjust(harness.recipe(FLAGS.config)), workdir)
         (split,), features = protocol.make_splits(data, 1), protocol.features_of(data, config)
-        metric = initial_metric(config, features.arrays)
-        if (pairs := protocol.pairs_within(metric, features, split.train)) is None:
-            raise InputError(f"{folder.name} gives no pairs of one kind. Try another --eta or set.")
-        metric = train_in(harness.workdir() / folder.name, metric, features.arrays, pairs)
+        metric, mined = Learner(config).prepare(features)
+        if mined is not None:
+            pairs = protocol.pairs_within(mined, split.train)
+            if not pairs.positive.any() or not pairs.negative.any():
+                raise InputError(
+                    f"{folder.name} gives no pairs of one kind. Try another --eta or set."
+                )
+            metric = fit(metric, features, pairs, workdir=workdir)
         found = protocol.group_scored(metric, features, data.mentions.counts, split, runs=10)
         rows.append({"set": folder.name} | protocol.score_runs(data, split, found))
     harness.publish(rows)

@@ -56,7 +56,7 @@ def wordnet():
 def hub():
     """Finds a real encoder, downloading it if need be."""
     from addml import InputError
-    from addml.embed.hub import locate
+    from addml.encoder.hub import locate
 
     def find(name="sentence-transformers/all-MiniLM-L6-v2"):
         try:

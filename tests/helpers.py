@@ -61,11 +61,18 @@ def snapshot(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
-def read(data, listed=None, **reading):
+def reviews_of(data, **reading):
     from addml.corpus.columns import Reading
-    from addml.corpus.read import open_sources, read_mentions
+    from addml.corpus.reviews import open_sources, read_reviews
 
-    return read_mentions(open_sources(data, Reading(**reading)), reading.get("by"), listed)
+    return read_reviews(open_sources(data, Reading(**reading)), reading.get("by"))
+
+
+def read(data, listed=None, **reading):
+    from addml.opinions.finder import RuleFinder
+    from addml.opinions.records import Search
+
+    return RuleFinder().mentions(reviews_of(data, **reading), Search(listed))
 
 
 def found(mentions):
@@ -87,26 +94,45 @@ def python(*arguments, check=True, cwd=ROOT, **environment):
 
 
 def random_arrays(phrases=6, each=3, tokens=5, width=4, seed=0):
-    from addml.embed.features import Arrays
+    from addml.metric import MentionArrays
 
     random, count = np.random.default_rng(seed), phrases * each
     context = random.integers(30, size=(count, tokens), dtype=np.int32)
     context[::2, -1] = -1
-    return Arrays(
+    return MentionArrays(
         table=random.normal(size=(30, width)).astype(np.float32),
         context=context,
         in_span=np.broadcast_to(np.arange(tokens) == 1, context.shape).copy(),
-        owner=np.repeat(np.arange(phrases, dtype=np.int32), each),
-        phrase=random.integers(30, size=(phrases, 2), dtype=np.int32),
+        phrase_index=np.repeat(np.arange(phrases, dtype=np.int32), each),
+        phrase_tokens=random.integers(30, size=(phrases, 2), dtype=np.int32),
         spelling=random.normal(size=(phrases, 3)).astype(np.float32),
     )
 
 
 def random_pairs(config, arrays):
-    from addml.metric.pairs import Odds, draw_pairs
+    from addml.metric import PairWeights, sample_pairs
 
-    same = np.eye(len(arrays.phrase))
-    return draw_pairs(Odds(same, 1 - same), arrays.owner, config)
+    same = np.eye(len(arrays.phrase_tokens))
+    weights = PairWeights(same, 1 - same)
+    return sample_pairs(weights, arrays.phrase_index, config.steps, config.batch_size, config.seed)
+
+
+def random_fit(config, arrays, **options):
+    """A metric trained to pair each phrase with itself."""
+    from addml.features.records import Features
+    from addml.learning.fitting import fit
+    from addml.learning.inference import initial_metric
+    from addml.metric import PairWeights
+
+    same = np.eye(len(arrays.phrase_tokens))
+    start, features = initial_metric(config, arrays), Features([], arrays, [])
+    return fit(start, features, PairWeights(same, 1 - same), **options)
+
+
+def flat(params):
+    import jax
+
+    return np.concatenate([np.ravel(leaf) for leaf in jax.tree.leaves(params)])
 
 
 def check_tree(root, phrases):

@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
@@ -5,7 +8,7 @@ from sklearn.base import clone
 
 import addml
 import hierarchy
-from tests.helpers import FIXTURES, snapshot
+from tests.helpers import DEMO, FIXTURES, snapshot
 
 
 @pytest.mark.parametrize("kind", [pd.DataFrame, pl.DataFrame])
@@ -54,3 +57,43 @@ def test_a_format_1_model_opens_and_places_new_phrases(hub):
         "vegetable soup": ("vegetable soup", "positive"),
         "strap": ("Extras", "negative"),
     }
+
+
+def test_encode_gives_unit_vectors_for_phrases_and_mentions(fitted, saved):
+    sentence = "A poor lens, but the second lens was good"
+    mentions = [{"sentence": sentence, "phrase": "lens", "start": start} for start in (7, 28)]
+    items = ["Lenses", "lens", "a new phrase", (sentence, "lens"), *mentions]
+    vectors = fitted.encode(items)
+    assert np.linalg.norm(vectors, axis=1) == pytest.approx(np.ones(6), abs=1e-5)
+    assert vectors[[0, 3]] == pytest.approx(vectors[[1, 4]], abs=1e-3)
+    assert np.abs(vectors[4] - vectors[5]).max() > 1e-3
+    for kind in (pd.DataFrame, pl.DataFrame):
+        assert addml.load(saved).encode(kind(mentions)) == pytest.approx(vectors[4:], abs=1e-3)
+    assert fitted.encode([]).shape == (0, vectors.shape[1])
+
+
+@pytest.mark.parametrize(
+    ("items", "message"),
+    [
+        ("lens", "in a list"),
+        (["lens", " "], "Item 1 has no phrase"),
+        ([("The zoom", "lens")], "'lens' is not in its sentence"),
+        ([{"sentence": "The lens", "phrase": "lens", "start": 0}], "not in its sentence at 0"),
+    ],
+)
+def test_encode_names_a_bad_item(fitted, items, message):
+    with pytest.raises(addml.InputError, match=message):
+        fitted.encode(items)
+
+
+def test_training_pulls_corrected_phrases_together_as_their_weight_says(tiny):
+    edits = {"lens": "A", "price": "A", "battery": "B", "screen": "B"}
+
+    def likeness(**changes):
+        recipe = replace(addml.RECIPES["default"], **changes)
+        model = addml.AspectModel(recipe=recipe, encoder=tiny).fit(DEMO, edits=edits)
+        lens, price = model.encode(["lens", "price"])
+        return lens @ price
+
+    assert likeness() > likeness(correction_weight=1) + 0.02
+    assert likeness() > likeness(steps=0) + 0.1

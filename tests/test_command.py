@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from addml.embed.encoder import Encoder
+from addml.encoder.encoding import Encoder
 from tests.helpers import (
     DEMO,
     FIXTURES,
@@ -97,7 +97,6 @@ def test_small_and_odd_input_just_works(pairs, command, tiny, tmp_path):
         (["missing.csv"], "missing.csv does not exist"),
         ([DEMO, "--text-column", "body"], "no column 'body'"),
         ([DEMO, "--by", "shop"], "Give --by one of"),
-        ([DEMO, "--groups", "999"], "there are only"),
         ([DEMO, "--groups", "0"], "from 1 up"),
         ([DEMO, "--seed", "-1"], "seed is -1"),
         ([DEMO, "--set", "steps=many"], "like steps="),
@@ -157,7 +156,7 @@ def test_the_paper_recipe_on_corpus_vectors_needs_no_encoder(wordnet, command, t
 
 
 def test_edits_hold_and_a_rerun_encodes_nothing(saved, command, tiny, tmp_path, monkeypatch):
-    monkeypatch.setattr(Encoder, "_run", lambda *_: pytest.fail("encoded again"))
+    monkeypatch.setattr(Encoder, "states", lambda *_: pytest.fail("encoded again"))
     rows = [("price", "Money", "Buying"), ("lens", "Money", ""), ("cost", "=Other", "Buying")]
     rows += [("menu", "(ignore)", ""), ("tripod", "Extras", "Kit")]
     edits = write_csv(tmp_path / "edits.csv", [("phrase", "group", "parent"), *rows])
@@ -199,3 +198,8 @@ def test_apply_repeats_a_moved_run_on_its_own_input(saved, command, tiny, tmp_pa
     other = write_tiny_encoder(tmp_path / "other", seed=1)
     status, _, err = command("apply", moved, DEMO, "--out", tmp_path / "no", "--encoder", other)
     assert status == 2 and "is a different one" in err
+
+
+def test_more_groups_than_phrases_is_an_error(command, tiny, tmp_path):
+    status, _, err = command("group", DEMO, "--encoder", tiny, "--out", tmp_path, "--groups", 9999)
+    assert status == 2 and "there are only" in err and not list(tmp_path.iterdir())

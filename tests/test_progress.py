@@ -1,40 +1,12 @@
-import itertools
 import os
 import signal
 import subprocess
 import sys
-import threading
 
 import psutil
 import pytest
 
-from addml.progress import alongside, track
 from tests.helpers import ROOT, write_csv
-
-
-def test_work_alongside_runs_during_the_block_and_hands_on_its_error():
-    both = threading.Barrier(2, timeout=60)
-    with alongside(lambda: (both.wait(), "done")[1]) as result:
-        both.wait()
-        assert result() == "done"
-    with alongside(lambda: 1 / 0) as result, pytest.raises(ZeroDivisionError):
-        result()
-
-
-def test_work_alongside_stops_when_the_block_fails():
-    started, seen = threading.Event(), []
-
-    def work():
-        for number in track(itertools.islice(itertools.count(), 10_000), "Counting"):
-            seen.append(number)
-            started.set()
-            threading.Event().wait(0.005)
-
-    with pytest.raises(KeyboardInterrupt), alongside(work):
-        started.wait()
-        raise KeyboardInterrupt
-    assert 0 < len(seen) < 10_000
-
 
 # A background job, as CI may be, inherits a Ctrl-C that is ignored.
 HEARING = """import signal, sys, addml.cli

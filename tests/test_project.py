@@ -9,10 +9,11 @@ import pytest
 
 import addml
 import hierarchy
+from addml import encoder, metric
 from tests.helpers import DEMO, ROOT, write_csv
 
-LAYERS = """errors progress arrays lexicons cache config vectors devices corpus embed metric
-sentiment grouping model reuse pipeline applying output api cli __main__ research""".split()
+LAYERS = """errors progress arrays config vectors devices corpus encoder opinions features training
+metric learning topics analysis pipeline report store stages api cli __main__ research""".split()
 PAGES = [ROOT / "README.md", ROOT / "WORKSPACE.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -54,7 +55,13 @@ def test_docstring_examples():
 
 def test_the_docs_list_every_public_name_and_setting():
     text = "".join(page.read_text("utf-8") for page in PAGES)
-    for name in [*addml.__all__, *hierarchy.__all__, *vars(addml.Config())]:
+    for name in [
+        *addml.__all__,
+        *encoder.__all__,
+        *metric.__all__,
+        *hierarchy.__all__,
+        *vars(addml.Config()),
+    ]:
         assert re.search(rf"`(\w+\.)?{name}\b", text), name
 
 

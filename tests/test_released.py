@@ -4,13 +4,17 @@ import dataclasses
 import inspect
 import json
 import runpy
+import shutil
 
 import numpy as np
 import pytest
+from safetensors.numpy import load_file
 
 import addml
 import hierarchy
-from tests.helpers import DEMO, FIXTURES, python, read_csv, write_csv
+from addml import pipeline
+from addml.arrays import flatten
+from tests.helpers import DEMO, FIXTURES, python, random_arrays, random_fit, read_csv, write_csv
 
 RELEASED = FIXTURES / "released"
 RUNS = ["default", "paper", "corpus", "phrases"]
@@ -29,8 +33,6 @@ def test_a_format_1_model_gives_the_groups_and_sentiment_that_it_gave(run, file,
 
 @pytest.mark.parametrize("run", RUNS)
 def test_a_format_1_model_gives_the_vectors_that_it_gave(run, hub, monkeypatch):
-    from addml import applying as pipeline
-
     hub()
     embed, seen = pipeline.embed, []
     monkeypatch.setattr(pipeline, "embed", lambda *x: seen.append(embed(*x)) or seen[-1])
@@ -166,3 +168,27 @@ def test_the_released_variants_run(path, sets, tiny, wordnet):
     trial = Trial(data, make_splits(data, 1, "all"), 1, small)
     (scores,) = evaluate(runpy.run_path(str(path))["VARIANT"], trial)
     assert scores["purity"] > 0.3
+
+
+@pytest.mark.parametrize("run", RUNS)
+def test_encode_gives_a_format_1_models_stored_vectors(run, hub):
+    hub()
+    phrases = json.loads((RELEASED / run / "model" / "model.json").read_bytes())["anchors"]
+    stored = load_file(RELEASED / run / "model" / "arrays.safetensors")["vectors"]
+    assert addml.load(RELEASED / run).encode(phrases) == pytest.approx(stored, abs=1e-3)
+
+
+def test_a_format_1_checkpoint_resumes(tmp_path, caplog):
+    workdir = shutil.copytree(RELEASED / "checkpoint" / "workdir", tmp_path / "workdir")
+    begun = json.loads((workdir / "config.json").read_bytes())
+    config = dataclasses.replace(addml.RECIPES["paper"], **begun)
+    with pytest.raises(addml.InputError, match="another shape"):
+        random_fit(config, random_arrays(width=5), workdir=workdir)
+    with caplog.at_level("INFO", "addml"):
+        params = flatten(random_fit(config, random_arrays(), workdir=workdir).params)
+    assert "Resuming from step 50" in caplog.text
+    for name, expected in np.load(RELEASED / "checkpoint" / "final.npz").items():
+        assert params[name] == pytest.approx(expected, abs=1e-4), name
+    logged = (workdir / "metrics.jsonl").read_text("utf-8").splitlines()
+    first = json.loads((RELEASED / "checkpoint" / "workdir" / "metrics.jsonl").read_bytes())
+    assert json.loads(logged[0]) == pytest.approx(first) and len(logged) == 2

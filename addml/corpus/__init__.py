@@ -1,1 +1,1 @@
-"""Files to mentions: readers, sentences, phrase finding and spelling variants."""
+"""Files to reviews: formats, columns, ratings, sentences and spelling."""

@@ -6,12 +6,12 @@ import sys
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
 from addml.corpus.columns import Columns, named_column, parse_rating
-from addml.corpus.mentions import NOT_GIVEN, SENTIMENTS, Rows
 from addml.corpus.table import Table, distinct_names, one_line_end, unguard
 from addml.corpus.typed import check_rows
 from addml.errors import InputError, some
@@ -19,12 +19,28 @@ from addml.progress import track
 
 Source = tuple[Table, Columns]
 
+SENTIMENTS = ("negative", "neutral", "positive")
+"""A sentiment is stored as its position here."""
+NOT_GIVEN, NEGATIVE, NEUTRAL, POSITIVE = -1, 0, 1, 2
+
 _POLARITY_WORDS = {
     "negative": "negative neg - −",
     "neutral": "neutral neu conflict mixed",
     "positive": "positive pos +",
 }
 _POLARITY = {w: SENTIMENTS.index(s) for s, words in _POLARITY_WORDS.items() for w in words.split()}
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The input's rows: one for each review, or one for each mention where those were given."""
+
+    ids: list[str]
+    review: np.ndarray  # [rows] the rows of one review share a number
+    ratings: np.ndarray  # [rows] NaN where there is none
+    polarity: np.ndarray  # [rows] a position in SENTIMENTS, or NOT_GIVEN
+    columns: dict[str, list[str]]  # the input's other columns
+    by: str | None  # the column to compare by
 
 
 @lru_cache(maxsize=1024)

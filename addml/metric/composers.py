@@ -1,107 +1,129 @@
 """Ways to turn a mention's context into one vector.
 
-A composer is a Flax module built from the config. It maps `words` [tokens, width], `mask` [tokens]
-and `phrase` [width] to a context vector and a weight for each token [tokens].
+A composer is a Flax module. It maps `words` [tokens, width], `mask` [tokens] and `phrase` [width]
+to a context vector and a weight for each token [tokens].
 """
-
-from typing import Any
 
 import flax.linen as nn
 import jax
 import jax.numpy as jnp
 
-from addml.config import Config
+Composed = tuple[jax.Array, jax.Array]
+"""The context vector, and each token's weight."""
 
-_FILTERS = 100
 
+def weighted_context(words: jax.Array, mask: jax.Array, scores: jax.Array) -> Composed:
+    """Eq. 1 and 2: the softmax of [tokens] scores, and the mean of [tokens, width] words under it.
 
-def weighted_context(words: jax.Array, mask: jax.Array, scores: jax.Array) -> Any:
-    """Eq. 1 and 2: the softmax of the scores, and the mean of the words under it."""
+    >>> context, weights = weighted_context(jnp.eye(3), jnp.array([True, True, False]), jnp.ones(3))
+    >>> context.tolist()
+    [0.5, 0.5, 0.0]
+    """
     weights = jax.nn.softmax(scores, where=mask)
     return weights @ words, weights
 
 
 def normalise(x: jax.Array) -> jax.Array:
-    """Length 1, with a finite gradient at zero."""
+    """[..., width] rows of length 1, with a finite gradient at zero.
+
+    >>> normalise(jnp.array([0.0, 2.0])).round(3).tolist()
+    [0.0, 1.0]
+    """
     return x * jax.lax.rsqrt(jnp.sum(x * x, axis=-1, keepdims=True) + 1e-12)
 
 
-class Composer(nn.Module):
-    """What every composer is built from."""
+class LiteralAttention(nn.Module):
+    """Eq. 2 as printed: score = W_a · [word; phrase]. The phrase cancels in the softmax.
 
-    config: Config
-
-
-class LiteralAttention(Composer):
-    """Eq. 2 as printed: score = W_a · [word; phrase]. The phrase cancels in the softmax."""
+    >>> inputs = jnp.eye(3), jnp.ones(3, bool), jnp.ones(3)
+    >>> LiteralAttention().init(jax.random.key(0), *inputs)["params"]["w_a"].shape
+    (6, 1)
+    """
 
     @nn.compact
-    def __call__(self, words: jax.Array, mask: jax.Array, phrase: jax.Array) -> Any:
+    def __call__(self, words: jax.Array, mask: jax.Array, phrase: jax.Array) -> Composed:
         w_a = self.param("w_a", nn.initializers.glorot_uniform(), (2 * phrase.size, 1))
         for_word, for_phrase = w_a.reshape(2, -1)
         return weighted_context(words, mask, words @ for_word + phrase @ for_phrase)
 
 
-class PhraseAttention(Composer):
+class PhraseAttention(nn.Module):
     """score = word · (W phrase + b), over unit vectors, so the phrase changes the weights.
 
     W starts as `sharpness` times the identity: words that resemble the phrase weigh more.
+
+    >>> inputs = jnp.eye(3), jnp.ones(3, bool), jnp.array([0.0, 1.0, 0.0])
+    >>> (_, weights), _ = PhraseAttention().init_with_output(jax.random.key(0), *inputs)
+    >>> int(weights.argmax())
+    1
     """
 
+    sharpness: float = 2.0
+
     @nn.compact
-    def __call__(self, words: jax.Array, mask: jax.Array, phrase: jax.Array) -> Any:
+    def __call__(self, words: jax.Array, mask: jax.Array, phrase: jax.Array) -> Composed:
         phrase = normalise(phrase)
         learned = nn.Dense(phrase.size, kernel_init=nn.initializers.zeros, name="query")(phrase)
-        query = self.config.sharpness * phrase + phrase.size**0.5 * learned
+        query = self.sharpness * phrase + phrase.size**0.5 * learned
         lengths = jnp.sqrt(jnp.sum(words * words, axis=-1) + 1e-12)
         return weighted_context(words, mask, words @ query / lengths)
 
 
-class Convolution(Composer):
-    """The paper's `cnn`: tanh filters over three words, then the maximum over positions."""
+class Convolution(nn.Module):
+    """The paper's `cnn`: tanh filters over three words, then the maximum over positions.
+
+    >>> inputs = jnp.eye(3), jnp.ones(3, bool), jnp.ones(3)
+    >>> (context, _), _ = Convolution(filters=5).init_with_output(jax.random.key(0), *inputs)
+    >>> context.shape
+    (5,)
+    """
+
+    filters: int = 100
 
     @nn.compact
-    def __call__(self, words: jax.Array, mask: jax.Array, phrase: jax.Array) -> Any:
+    def __call__(self, words: jax.Array, mask: jax.Array, phrase: jax.Array) -> Composed:
         padded = jnp.pad(words * mask[:, None], ((1, 1), (0, 0)))
         trigrams = jnp.concatenate([padded[:-2], padded[1:-1], padded[2:]], axis=1)
-        filters = nn.Dense(_FILTERS, kernel_init=nn.initializers.glorot_uniform())
+        filters = nn.Dense(self.filters, kernel_init=nn.initializers.glorot_uniform())
         return _maximum(jnp.tanh(filters(trigrams)), mask)
 
 
-class Mean(Composer):
-    """AVG: every word weighs the same."""
+class Mean(nn.Module):
+    """AVG: every word weighs the same.
 
-    def __call__(self, words: jax.Array, mask: jax.Array, phrase: jax.Array) -> Any:
+    >>> Mean().apply({}, jnp.array([[1.0], [3.0]]), jnp.ones(2, bool), jnp.ones(1))[0].tolist()
+    [2.0]
+    """
+
+    def __call__(self, words: jax.Array, mask: jax.Array, phrase: jax.Array) -> Composed:
         return weighted_context(words, mask, jnp.zeros(mask.shape))
 
 
-class Max(Composer):
-    """MAX: the largest value in each dimension."""
+class Max(nn.Module):
+    """MAX: the largest value in each dimension.
 
-    def __call__(self, words: jax.Array, mask: jax.Array, phrase: jax.Array) -> Any:
+    >>> Max().apply({}, jnp.array([[1.0], [3.0]]), jnp.ones(2, bool), jnp.ones(1))[0].tolist()
+    [3.0]
+    """
+
+    def __call__(self, words: jax.Array, mask: jax.Array, phrase: jax.Array) -> Composed:
         return _maximum(words, mask)
 
 
-class Min(Composer):
-    """MIN: the smallest value in each dimension."""
+class Min(nn.Module):
+    """MIN: the smallest value in each dimension.
 
-    def __call__(self, words: jax.Array, mask: jax.Array, phrase: jax.Array) -> Any:
+    >>> Min().apply({}, jnp.array([[1.0], [3.0]]), jnp.ones(2, bool), jnp.ones(1))[0].tolist()
+    [1.0]
+    """
+
+    def __call__(self, words: jax.Array, mask: jax.Array, phrase: jax.Array) -> Composed:
         negated, weights = _maximum(-words, mask)
         return -negated, weights
 
 
-def _maximum(values: jax.Array, mask: jax.Array) -> Any:
+def _maximum(values: jax.Array, mask: jax.Array) -> Composed:
     """A token's weight is the share of dimensions in which it is the largest."""
     masked = jnp.where(mask[:, None], values, -1e9)
     top = masked.max(axis=0)
     return top * mask.any(), (masked == top).mean(axis=1) * mask
-
-
-COMPOSERS: dict[Any, type[Composer]] = {
-    "attention": PhraseAttention,
-    "literal": LiteralAttention,
-    "cnn": Convolution,
-    "mean": Mean,
-    "min": Min,
-    "max": Max,
-}

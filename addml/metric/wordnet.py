@@ -63,13 +63,13 @@ def similarities(phrases: tuple[str, ...]) -> np.ndarray:
         for ancestor in lineage:
             below[ancestor].append(i)
     members = {ancestor: np.array(some) for ancestor, some in below.items()}
-    owner = np.repeat(np.arange(len(phrases)), [len(some) for some in found])
+    phrase_of = np.repeat(np.arange(len(phrases)), [len(some) for some in found])
     result = np.full((len(phrases), len(phrases)), np.nan)
     for i, lineage in enumerate(lineages):
         resnik = np.zeros(len(concepts))
         for ancestor in sorted(lineage, key=lambda offset: -counts[offset]):  # Eq. 10: rarest wins
             resnik[members[ancestor]] = information_content(counts[ancestor], counts[0])
-        np.fmax.at(result[owner[i]], owner, jiang_conrath(content[i], content, resnik))
+        np.fmax.at(result[phrase_of[i]], phrase_of, jiang_conrath(content[i], content, resnik))
     return result
 
 

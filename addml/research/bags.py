@@ -8,9 +8,9 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from sklearn.feature_extraction.text import CountVectorizer
 
-from addml.corpus.mentions import Mentions
 from addml.corpus.spelling import fold
 from addml.metric import wordnet
+from addml.opinions.records import Mentions
 
 
 def _content_words() -> CountVectorizer:

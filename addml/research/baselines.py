@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from sklearn.cluster import kmeans_plusplus
+from sklearn.cluster import AgglomerativeClustering, KMeans, kmeans_plusplus
 
 from addml.config import RECIPES
 from addml.research.bags import context_counts
@@ -12,10 +12,11 @@ from addml.research.protocol import (
     Clusterings,
     Method,
     Trial,
+    cluster_runs,
     features_of,
-    kmeans_runs,
     load_encoder,
 )
+from addml.topics.clustering import Clustering
 from addml.vectors import mean_by, unit
 
 _CAPACITY = 2.0  # times the mean size of a cluster
@@ -23,7 +24,11 @@ _CAPACITY = 2.0  # times the mean size of a cluster
 
 def cosine_kmeans(vectors: np.ndarray, trial: Trial) -> Clusterings:
     """k-means on rows of length 1, as the paper runs its baselines."""
-    return [kmeans_runs(unit(vectors), split, trial.runs) for split in trial.splits]
+    x, found = unit(vectors), []
+    for split in trial.splits:
+        runs = [KMeans(split.groups, n_init=1, random_state=run) for run in range(trial.runs)]
+        found.append([run.fit_predict(x[split.scored]) for run in runs])
+    return found
 
 
 def bag_of_words(trial: Trial) -> Clusterings:
@@ -31,10 +36,28 @@ def bag_of_words(trial: Trial) -> Clusterings:
     return cosine_kmeans(context_counts(trial.data.mentions), trial)
 
 
-def embeddings(trial: Trial) -> Clusterings:
+def plain_embeddings(trial: Trial) -> np.ndarray:
     """The encoder's vector of each phrase alone."""
     encoder = load_encoder(trial.adjust(RECIPES["default"]).encoder)
-    return cosine_kmeans(encoder.embed(trial.data.mentions.phrases), trial)
+    return unit(encoder.embed(trial.data.mentions.phrases))
+
+
+def embeddings(trial: Trial) -> Clusterings:
+    """Plain embeddings under k-means."""
+    return cosine_kmeans(plain_embeddings(trial), trial)
+
+
+def embeddings_ward(trial: Trial) -> Clusterings:
+    """Plain embeddings under Ward's linkage."""
+    x = plain_embeddings(trial)
+    return [[AgglomerativeClustering(s.groups).fit_predict(x[s.scored])] for s in trial.splits]
+
+
+def embeddings_own_clustering(trial: Trial) -> Clusterings:
+    """Plain embeddings under the default recipe's smoothing, linkage and k-means."""
+    x, counts = plain_embeddings(trial), trial.data.mentions.counts
+    settings = Clustering.of(trial.adjust(RECIPES["default"]))
+    return [cluster_runs(x, counts, settings, split, trial.runs) for split in trial.splits]
 
 
 def composed(compose: Callable[..., np.ndarray] | None) -> Method:
@@ -47,9 +70,9 @@ def composed(compose: Callable[..., np.ndarray] | None) -> Method:
             words = arrays.table[rows[rows >= 0]].astype(np.float32)
             return how(words, axis=0) if len(words) else np.zeros(words.shape[1])
 
-        vectors = np.array([pooled(rows, np.mean) for rows in arrays.phrase])
+        vectors = np.array([pooled(rows, np.mean) for rows in arrays.phrase_tokens])
         if compose is not None:
-            contexts = (arrays.context[arrays.owner == i] for i in range(len(vectors)))
+            contexts = (arrays.context[arrays.phrase_index == i] for i in range(len(vectors)))
             vectors = np.hstack([[pooled(rows, compose) for rows in contexts], vectors])
         return cosine_kmeans(vectors, trial)
 

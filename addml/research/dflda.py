@@ -12,7 +12,7 @@ import jax.numpy as jnp
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 
-from addml.corpus.mentions import Mentions
+from addml.opinions.records import Mentions
 from addml.research.bags import lexical_components
 from addml.research.protocol import Clusterings, Trial
 

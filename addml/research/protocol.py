@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.cluster import KMeans
 
 from addml.config import Config
-from addml.embed.blocks import choose_embedder, feature_blocks
-from addml.embed.encoder import Encoder
-from addml.embed.features import Features
-from addml.embed.hub import locate
-from addml.grouping.clustering import cluster
-from addml.metric.inference import embed_phrases, initial_metric
-from addml.metric.learning import find_odds, learn_together
-from addml.metric.pairs import Odds, Pairs, draw_pairs
-from addml.metric.record import Metric
+from addml.encoder.encoding import Encoder
+from addml.encoder.hub import locate
+from addml.features.blocks import Sampling, choose_embedder, feature_blocks
+from addml.features.records import Features
+from addml.learning.fitting import Learner, fit
+from addml.learning.inference import embed_phrases
+from addml.learning.record import Metric
+from addml.metric import PairWeights
 from addml.research.scores import SCORES, all_scores
 from addml.research.sets import LabelledSet
+from addml.store.reuse import CachedEncoder
+from addml.topics.clustering import Clustering, cluster
 
 
 class Split(NamedTuple):
@@ -72,15 +72,9 @@ def score_runs(data: LabelledSet, split: Split, runs: list[np.ndarray]) -> dict[
     return {"split": split.seed} | {n: float(np.mean([s[n] for s in scores])) for n in SCORES}
 
 
-def kmeans_runs(vectors: np.ndarray, split: Split, runs: int) -> list[np.ndarray]:
-    """Plain k-means on the scored phrases' rows, from one start for each run."""
-    x = vectors[split.scored]
-    return [KMeans(split.groups, n_init=1, random_state=run).fit_predict(x) for run in range(runs)]
-
-
 @functools.lru_cache(maxsize=1)
 def load_encoder(name: str) -> Encoder:
-    return Encoder(locate(name))
+    return CachedEncoder(locate(name))
 
 
 def features_of(data: LabelledSet, config: Config) -> Features:
@@ -92,52 +86,45 @@ def features_of(data: LabelledSet, config: Config) -> Features:
 @functools.lru_cache(maxsize=3)
 def _features(data: LabelledSet, config: Config) -> Features:
     encoder = load_encoder(config.encoder) if config.needs_encoder else None
-    embedder, count = choose_embedder(config, data.mentions, encoder), len(data.gold)
-    return next(feature_blocks(config, embedder, data.mentions, np.arange(count), count))
+    embedder = choose_embedder(config, data.mentions, encoder)
+    return next(feature_blocks(embedder, data.mentions, Sampling.of(config), len(data.gold)))
 
 
-def pairs_within(metric: Metric, features: Features, phrases: np.ndarray) -> Pairs | None:
-    """Training pairs in which both mentions are of these phrases."""
-    odds, inside = find_odds(metric, features), np.isin(range(len(features.phrases)), phrases)
+def pairs_within(pairs: PairWeights, phrases: np.ndarray) -> PairWeights:
+    """The pairs in which both phrases are among these."""
+    inside = np.isin(range(len(pairs.positive)), phrases)
     both = np.outer(inside, inside)
-    within = Odds(odds.positive * both, odds.negative * both)
-    return draw_pairs(within, features.arrays.owner, metric.config)
+    return PairWeights(pairs.positive * both, pairs.negative * both)
 
 
-def learn_splits(config: Config, features: Features, splits: Sequence[Split]) -> list[Metric]:
-    """A metric for each split, all trained together. One with no pairs stays untrained."""
-    seeded = (replace(config, seed=config.seed + split.seed) for split in splits)
-    metrics = [initial_metric(each, features.arrays) for each in seeded]
-    drawn = {
-        i: pairs
-        for i, split in enumerate(splits if config.steps else [])
-        if (pairs := pairs_within(metrics[i], features, split.train)) is not None
-    }
-    if drawn:
-        trained = learn_together([metrics[i] for i in drawn], features, list(drawn.values()))
-        for i, metric in zip(drawn, trained, strict=True):
-            metrics[i] = metric
-    return metrics
+def learn_split(config: Config, features: Features, split: Split) -> Metric:
+    """A metric from the pairs of a split's training phrases, with the split's own seed."""
+    start, pairs = Learner(replace(config, seed=config.seed + split.seed)).prepare(features)
+    return start if pairs is None else fit(start, features, pairs_within(pairs, split.train))
+
+
+def cluster_runs(
+    vectors: np.ndarray, counts: np.ndarray, settings: Clustering, split: Split, runs: int
+) -> list[np.ndarray]:
+    """A split's scored phrases, clustered as the product does. Only a random start varies."""
+    seeds = range(runs if settings.start == "random" else 1)
+    vectors, counts = vectors[split.scored], counts[split.scored]
+    return [cluster(vectors, counts, replace(settings, seed=seed), split.groups) for seed in seeds]
 
 
 def group_scored(
     metric: Metric, features: Features, counts: np.ndarray, split: Split, runs: int
 ) -> list[np.ndarray]:
-    """A split's scored phrases, clustered as the metric's recipe says."""
-    config, vectors = metric.config, embed_phrases(metric, features.arrays).vector
-    if config.start == "random":
-        return kmeans_runs(vectors, split, runs)
-    return [
-        cluster(vectors[split.scored], counts[split.scored], config, split.groups)
-    ]  # all runs agree
+    """A split's scored phrases in a metric's space, clustered as its recipe says."""
+    vectors = embed_phrases(metric, features.arrays).vector
+    return cluster_runs(vectors, counts, Clustering.of(metric.config), split, runs)
 
 
 def run_recipe(config: Config, trial: Trial) -> Clusterings:
     """The method that any config of the one model is."""
     config = trial.adjust(config)
-    features = features_of(trial.data, config)
-    metrics = zip(learn_splits(config, features, trial.splits), trial.splits, strict=True)
+    features, counts = features_of(trial.data, config), trial.data.mentions.counts
     return [
-        group_scored(metric, features, trial.data.mentions.counts, split, trial.runs)
-        for metric, split in metrics
+        group_scored(learn_split(config, features, split), features, counts, split, trial.runs)
+        for split in trial.splits
     ]

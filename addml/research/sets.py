@@ -8,9 +8,10 @@ import numpy as np
 import hierarchy
 from addml.corpus.columns import Reading
 from addml.corpus.formats import open_table
-from addml.corpus.mentions import Mentions
-from addml.corpus.read import open_sources, read_mentions
+from addml.corpus.reviews import open_sources, read_reviews
 from addml.errors import InputError
+from addml.opinions.finder import RuleFinder
+from addml.opinions.records import Mentions, Search
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +43,13 @@ def gold_tree(folder: Path) -> hierarchy.Tree:
     return hierarchy.from_table(rows, gold_groups(folder))
 
 
+def read_mentions(data: object, listed: list[str] | None = None) -> Mentions:
+    """The mentions that any input marks; else those of the listed phrases; else the rules'."""
+    return RuleFinder().mentions(read_reviews(open_sources(data, Reading())), Search(listed))
+
+
 def load_set(folder: Path) -> LabelledSet:
-    mentions = read_mentions(open_sources(folder / "mentions.tsv", Reading()))
+    mentions = read_mentions(folder / "mentions.tsv")
     groups = gold_groups(folder)
     number = {name: i for i, name in enumerate(sorted(set(groups.values())))}
     gold = [next((number[groups[f]] for f in forms if f in groups), -1) for forms in mentions.forms]

@@ -1,21 +1,19 @@
 """Vectors for the leaves of a gold taxonomy, as input to the hierarchy paper's experiment."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from addml.config import Config
-from addml.corpus.columns import Reading
-from addml.corpus.mentions import Mentions
-from addml.corpus.read import open_sources, read_mentions, read_sentences
+from addml.corpus.reviews import read_sentences
 from addml.corpus.spelling import fold
-from addml.embed.words import WordVectors, split_words, word_vectors
+from addml.encoder.words import WordVectors, split_words, word_vectors
 from addml.errors import InputError, some
-from addml.metric.inference import embed_phrases
-from addml.metric.learning import learn
+from addml.learning.fitting import Learner
+from addml.learning.inference import embed_phrases
+from addml.opinions.records import Mentions
 from addml.research.protocol import features_of, load_encoder
-from addml.research.sets import LabelledSet
+from addml.research.sets import LabelledSet, read_mentions
 from addml.vectors import unit
 
 
@@ -27,7 +25,7 @@ def term_mentions(folder: Path, terms: list[str]) -> tuple[Mentions, list[str]]:
     if (own := folder / "mentions.tsv").exists():
         reviews = folder / "reviews.csv"
         corpus = read_sentences(reviews if reviews.exists() else own)
-        return read_mentions(open_sources(own, Reading())), corpus
+        return read_mentions(own), corpus
 
     def terms_held(path: Path) -> int:
         words = set(map(fold, path.read_text("utf-8").split()))
@@ -36,14 +34,17 @@ def term_mentions(folder: Path, terms: list[str]) -> tuple[Mentions, list[str]]:
     if not (neighbours := sorted(folder.parent.glob("*/mentions.tsv"))):
         raise InputError(f"{folder} has no mentions.tsv, and no set beside it has one.")
     corpus = read_sentences(max(neighbours, key=terms_held))
-    return read_mentions(open_sources(corpus, Reading()), listed=terms), corpus
+    return read_mentions(corpus, listed=terms), corpus
 
 
 def paper_vectors(config: Config, corpus: list[str], terms: list[str]) -> np.ndarray:
     """General vectors, from the config's source, beside GloVe trained on the domain's reviews."""
     encoder = load_encoder(config.encoder) if config.needs_encoder else None
-    general = word_vectors(config, corpus, terms, encoder)
-    domain = word_vectors(replace(config, word_vectors="corpus"), corpus, terms)
+    width, seed = config.word_dim, config.seed
+    general = word_vectors(
+        config.word_vectors, corpus, terms, width=width, seed=seed, encoder=encoder
+    )
+    domain = word_vectors("corpus", corpus, terms, width=width, seed=seed)
     return np.hstack([_mean_words(vectors, terms) for vectors in (general, domain)])
 
 
@@ -59,5 +60,5 @@ def learned_vectors(config: Config, mentions: Mentions, terms: list[str]) -> np.
     position = {fold(phrase): i for i, phrase in enumerate(mentions.phrases)}
     if missing := [term for term in terms if fold(term) not in position]:
         raise InputError(f"No sentence mentions {some(missing)}. Remove them from groups.tsv.")
-    vectors = embed_phrases(learn(config, features), features.arrays).vector
+    vectors = embed_phrases(Learner(config).learn(features), features.arrays).vector
     return vectors[[position[fold(term)] for term in terms]]

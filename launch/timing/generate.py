@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from importlib import resources
 from pathlib import Path
 
-from addml.corpus.read import read_sentences
+from addml.corpus.reviews import read_sentences
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgkmnprtvz" for vowel in "aiou"]
 _OPINIONS = "great poor excellent weak sturdy flimsy lovely awful".split()

@@ -4,7 +4,6 @@ import json
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +20,8 @@ def _seconds(work: Callable[[], Any]) -> float:
 
 def encode(file: Path) -> float:
     """Tokenising, packing, encoding and pooling, after a warm-up as the peers have."""
-    from addml.embed.encoder import Encoder
-    from addml.embed.hub import locate
+    from addml.encoder.encoding import Encoder
+    from addml.encoder.hub import locate
 
     sentences, encoder = json.loads(file.read_bytes()), Encoder(locate(RECIPES["default"].encoder))
     encoder.embed([*sentences[:8], max(sentences, key=len)])
@@ -33,7 +32,7 @@ def products(file: Path) -> float:
     """The encoder's six dense products in each layer for as many tokens, and nothing else."""
     from tokenizers import Tokenizer
 
-    from addml.embed.hub import locate
+    from addml.encoder.hub import locate
 
     source = locate(RECIPES["default"].encoder)
     tokenizer = Tokenizer.from_file(str(source.folder / "tokenizer.json"))
@@ -54,17 +53,17 @@ def products(file: Path) -> float:
 
 def _training(file: Path) -> Callable[[], Any]:
     """A run of the paper's network on the arrays and pairs in a file."""
-    from addml.embed.features import Arrays
-    from addml.metric import training
-    from addml.metric.inference import initial_metric
-    from addml.metric.pairs import Pairs
+    from addml import metric
+    from addml.learning import assembly
+    from addml.learning.inference import initial_metric
 
-    stored = np.load(file)
-    arrays = Arrays._make(stored[name] for name in Arrays._fields)
-    pairs = Pairs._make(stored[name] for name in Pairs._fields)
-    config = replace(RECIPES["paper"], steps=len(pairs.label))
-    state = training.initial_state(config, initial_metric(config, arrays).params)
-    return lambda: list(training.train(config, arrays, {}, state, pairs))
+    stored, config = np.load(file), RECIPES["paper"]
+    arrays = metric.MentionArrays._make(stored[name] for name in metric.MentionArrays._fields)
+    batches = list(map(metric.Pairs, *(stored[name] for name in metric.Pairs._fields)))
+    start = initial_metric(config, arrays)
+    objective: Any = assembly.objective(start, arrays)
+    optimizer = assembly.optimizer(config.optimizer, config.learning_rate)
+    return lambda: metric.train(objective, start.params, optimizer, batches)
 
 
 def train(file: Path) -> float:

@@ -84,7 +84,7 @@ def pytorch(file: Path) -> float:
 
     def step(i: int) -> None:
         which = torch.cat([data["left"][i], data["right"][i]])
-        context, rows = data["context"][which], data["phrase"][data["owner"][which]]
+        context, rows = data["context"][which], data["phrase_tokens"][data["phrase_index"][which]]
         words, present = (
             nn.functional.embedding(context.clamp(min=0), table),
             (rows >= 0)[..., None],

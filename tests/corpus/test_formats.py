@@ -15,7 +15,7 @@ from addml import InputError
 from addml.corpus import limits
 from addml.corpus.columns import KNOWN, Reading
 from addml.corpus.formats import open_table
-from addml.corpus.read import open_sources
+from addml.corpus.reviews import open_sources
 from tests.helpers import found, read, write_csv
 
 HEADER = ["id", "rating", "text", "shop"]

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.helpers import DEMO, ROOT, python, read_csv
@@ -18,7 +20,7 @@ def test_baselines_with_every_example_variant_and_a_restart(launch, tmp_path):
     flag = "--variants=" + ",".join(map(str, variants))
     first = launch("baselines", flag)
     rows = read_csv(tmp_path / "results.csv")
-    assert len({row["method"] for row in rows}) == 12 + len(variants)
+    assert len({row["method"] for row in rows}) == 14 + len(variants)
     assert all(0 < float(row["purity"]) <= 1 for row in rows)
     again = launch("baselines", flag)
     assert again.stdout == first.stdout and "toy: ADDML" in first.stderr
@@ -33,7 +35,6 @@ def test_baselines_with_every_example_variant_and_a_restart(launch, tmp_path):
         ("recipe", ["--methods=no span view,random k-means start"], "no span view", "results.md"),
         ("threshold", [], "eta=0.85", "threshold.png"),
         ("attention", [], "| paper, literal | 0.000 |", "attention-toy.png"),
-        ("hierarchy", [], "general+domain", "toy-learned-trees.png"),
         ("placement", [], "nearest neighbour", "results.csv"),
         ("train", ["--config=default", "--hidden=8,4"], "purity", "toy/metrics.jsonl"),
         ("glove", [f"--reviews={DEMO}"], "words in", "vectors.txt"),
@@ -47,3 +48,39 @@ def test_each_script(launch, tmp_path, script, flags, printed, file):
 def test_a_missing_set_is_a_clear_error(launch):
     done = launch("train", "--sets=nowhere", check=False)
     assert done.returncode == 2 and "launch.prepare" in done.stderr
+
+
+PARTIAL = """
+import functools
+from dataclasses import replace
+from addml import RECIPES
+from configs.hinge_loss import hinge
+def scaled(distance, label, config, scale):
+    return scale * hinge(distance, label, config)
+VARIANT = replace(RECIPES["paper"], loss=functools.partial(scaled, scale={}))
+"""
+
+
+def test_a_cell_follows_a_partials_arguments_and_the_projects_code(sets, tiny, wordnet, tmp_path):
+    copy = tmp_path / "project"
+    for name in ("addml", "hierarchy", "launch", "configs"):
+        shutil.copytree(ROOT / name, copy / name)
+
+    def computes(scale):
+        (copy / "mine.py").write_text(PARTIAL.format(scale), "utf-8")
+        flags = f"--data={sets}", "--sets=toy", f"--encoder={tiny}", "--quick", "--word_dim=8"
+        mine = "--variants=mine.py", "--methods=mine"
+        return "toy: mine" in python("-m", "launch.baselines", *flags, *mine, cwd=copy).stderr
+
+    assert computes(1) and not computes(1) and computes(2)
+    with (copy / "addml" / "vectors.py").open("a", encoding="utf-8") as file:
+        file.write("_ROUNDS = 0\n")
+    assert computes(2)
+
+
+def test_the_tree_experiment_takes_any_cost(launch, tmp_path):
+    (tmp_path / "flat.py").write_text("VARIANT = lambda trees: trees.kept.sum(axis=0)", "utf-8")
+    launch("hierarchy", f"--costs=readable,{tmp_path / 'flat.py'}")
+    for row in read_csv(tmp_path / "results.csv"):
+        assert int(row["flat: inner nodes"]) < int(row["readable: inner nodes"])
+    assert (tmp_path / "toy-learned-trees.png").stat().st_size

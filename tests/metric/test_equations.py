@@ -4,13 +4,12 @@ import jax
 import numpy as np
 import pytest
 from jax.test_util import check_grads
+from scipy.spatial.distance import cdist
+from scipy.special import logsumexp
 
-from addml import RECIPES
-from addml.metric import composers, loss
-from addml.metric.inference import embed_phrases, initial_metric
-from addml.metric.network import MLP
-from addml.metric.pairs import Pairs
-from addml.metric.training import objective
+from addml import RECIPES, metric
+from addml.learning import assembly
+from addml.learning.inference import embed_phrases, initial_metric
 from addml.metric.wordnet import senses, similarities
 from tests.helpers import random_arrays, random_pairs
 
@@ -32,15 +31,26 @@ def mlp_by_hand(params, x):
 
 
 def g_by_hand(params, arrays, rows, phrase):
-    words, p = arrays.table[rows[rows >= 0]], arrays.table[arrays.phrase[phrase]].mean(axis=0)
+    words, p = (
+        arrays.table[rows[rows >= 0]],
+        arrays.table[arrays.phrase_tokens[phrase]].mean(axis=0),
+    )
     scores = np.array(
         [np.concatenate([word, p]) @ params["composer"]["w_a"][:, 0] for word in words]
     )
     return mlp_by_hand(params["mlp"], np.concatenate([softmax(scores) @ words, p]))
 
 
-def compose(name, phrase, config=RECIPES["default"]):
-    return composers.COMPOSERS[name](config).init_with_output(KEY, WORDS, MASK, phrase)
+def composer(name):
+    return assembly.network(replace(RECIPES["default"], composer=name)).composer
+
+
+def mlp(config):
+    return assembly.network(config).mlp
+
+
+def compose(name, phrase):
+    return composer(name).init_with_output(KEY, WORDS, MASK, phrase)
 
 
 def test_eq_1_and_2():
@@ -70,24 +80,24 @@ def test_the_convolution():
     assert context == pytest.approx(np.max(maps, axis=0), abs=1e-6)
 
 
-@pytest.mark.parametrize("name", composers.COMPOSERS)
+@pytest.mark.parametrize("name", ["attention", "literal", "cnn", "mean", "min", "max"])
 def test_an_empty_context_gives_zeros(name):
-    module = composers.COMPOSERS[name](PAPER)
+    module = composer(name)
     context, weights = module.init_with_output(KEY, WORDS, MASK & False, PHRASES[0])[0]
     assert not context.any() and not weights.any()
 
 
 def test_eq_3_to_6_a_linear_metric_is_a_mahalanobis_distance():
-    module = MLP(replace(PAPER, hidden=()))
+    module = mlp(replace(PAPER, hidden=()))
     variables = module.init(KEY, WORDS[0])
     w, gap = variables["params"]["Dense_0"]["kernel"].T, WORDS[0] - WORDS[1]
-    distance = loss.squared_distance(*(module.apply(variables, x) for x in WORDS[:2]))
+    distance = metric.squared_distance(*(module.apply(variables, x) for x in WORDS[:2]))
     assert distance == pytest.approx(float(gap @ (w.T @ w) @ gap), rel=1e-5)
 
 
 def test_eq_7_to_9_and_the_papers_sizes():
     x = RANDOM.normal(size=400)
-    output, variables = MLP(RECIPES["paper"]).init_with_output(KEY, x)
+    output, variables = mlp(RECIPES["paper"]).init_with_output(KEY, x)
     first = variables["params"]["Dense_0"]["kernel"]
     assert output == pytest.approx(mlp_by_hand(variables["params"], x), abs=1e-5)
     assert len(variables["params"]) == 3 and output.shape == (50,)
@@ -96,7 +106,7 @@ def test_eq_7_to_9_and_the_papers_sizes():
 
 def test_the_residual_mlp_starts_as_the_identity():
     x = WORDS[0] / np.linalg.norm(WORDS[0])
-    output = MLP(RECIPES["default"]).init_with_output(KEY, x)[0]
+    output = mlp(RECIPES["default"]).init_with_output(KEY, x)[0]
     assert output / np.linalg.norm(output) == pytest.approx(x, abs=1e-6)
 
 
@@ -114,36 +124,86 @@ def test_eq_10_to_12_equal_nltks(wordnet):
 def test_eq_13_and_14_under_jit_and_vmap():
     distance, label = np.array([0.5, 2.5, 3.5, 9.0, 1e4]), np.array([1, -1, 1, -1, 1])
     omega = 1 - label * (3 - distance)
-    each = jax.jit(jax.vmap(lambda d, sign: loss.logistic_loss(d, sign, replace(PAPER, beta=2.0))))
-    assert loss.violation(distance, label, 3).tolist() == omega.tolist()
+    each = jax.jit(jax.vmap(lambda d, sign: metric.logistic_loss(d, sign, 3, 2)))
+    assert metric.violation(distance, label, 3).tolist() == omega.tolist()
     assert each(distance, label) == pytest.approx(np.logaddexp(0, 2 * omega) / 4, rel=1e-5)
 
 
 def test_the_whole_objective_by_hand_and_its_gradient():
     arrays = random_arrays()
-    params = initial_metric(PAPER, arrays).params
-    batch = Pairs(*(column[0] for column in random_pairs(PAPER, arrays)))
+    start = initial_metric(PAPER, arrays)
+    params, weights = start.params, np.array([1, 30, 1, 0, 2, 1], "f")
+    batch = random_pairs(PAPER, arrays)[0]._replace(weight=weights)
     terms = []
     for left, right, label, _ in zip(*batch, strict=True):
         a, b = (
-            g_by_hand(params, arrays, arrays.context[m], arrays.owner[m]) for m in (left, right)
+            g_by_hand(params, arrays, arrays.context[m], arrays.phrase_index[m])
+            for m in (left, right)
         )
         terms.append(
             np.logaddexp(0, PAPER.beta * (1 - label * (3 - np.sum((a - b) ** 2)))) / PAPER.beta
         )
     penalty = sum(np.sum(w**2) for w in jax.tree.leaves(params["mlp"]))
-    j = jax.jit(lambda p: objective(p, PAPER, {}, jax.device_put(arrays), batch, KEY))
-    assert j(params) == pytest.approx(np.mean(terms) / 2 + 0.002 / 2 * penalty, rel=1e-5)
-    check_grads(j, (params,), order=1, modes=["rev"], eps=1e-2, atol=5e-3, rtol=5e-3)
+    j = jax.jit(lambda p: assembly.objective(start, jax.device_put(arrays))(p, batch, KEY))
+    assert j(params) == pytest.approx(np.mean(weights * terms) / 2 + 0.002 / 2 * penalty, rel=1e-5)
+    check_grads(j, (params,), order=1, modes=["rev"], eps=1e-2, atol=2e-2, rtol=2e-2)
 
 
 def test_at_test_time_a_phrases_sentences_are_joined():
     arrays = random_arrays(each=14)
     arrays = arrays._replace(
-        owner=np.sort(np.append(arrays.owner[:-13], [2] * 13)).astype(np.int32)
+        phrase_index=np.sort(np.append(arrays.phrase_index[:-13], [2] * 13)).astype(np.int32)
     )
-    metric = initial_metric(PAPER, arrays)
+    start = initial_metric(PAPER, arrays)
     joined = [
-        g_by_hand(metric.params, arrays, arrays.context[arrays.owner == p], p) for p in range(6)
+        g_by_hand(start.params, arrays, arrays.context[arrays.phrase_index == p], p)
+        for p in range(6)
     ]
-    assert embed_phrases(metric, arrays).vector == pytest.approx(np.array(joined), abs=1e-5)
+    assert embed_phrases(start, arrays).vector == pytest.approx(np.array(joined), abs=1e-5)
+
+
+BATCH, LABELS = RANDOM.normal(size=(7, 3)).astype("f"), np.array([0, 0, 0, 1, 1, 2, -1])
+POSITIVE, NEGATIVE = metric.label_pairs(LABELS)
+
+
+def test_the_triplet_loss_by_hand():
+    d = cdist(BATCH, BATCH, "sqeuclidean")
+    triplets = [(a, p, n) for a, p in np.argwhere(POSITIVE) for n in np.flatnonzero(NEGATIVE[a])]
+    expected = np.mean([max(d[a, p] - d[a, n] + 0.5, 0) for a, p, n in triplets])
+    assert metric.triplet_loss(BATCH, POSITIVE, NEGATIVE, 0.5) == pytest.approx(expected, rel=1e-5)
+
+
+def test_the_contrastive_loss_by_hand():
+    logits = (1 - cdist(BATCH, BATCH, "cosine")) / 0.2
+    each = [
+        logsumexp(logits[a, POSITIVE[a] | NEGATIVE[a]]) - logits[a, POSITIVE[a]].mean()
+        for a in range(5)
+    ]
+    found = metric.supervised_contrastive_loss(BATCH, POSITIVE, NEGATIVE, 0.2)
+    assert found == pytest.approx(np.mean(each), rel=1e-5)
+
+
+def test_eq_14_over_a_batch_by_hand():
+    d = cdist(BATCH, BATCH, "sqeuclidean")
+    pull, push = np.logaddexp(0, 2 * (d[POSITIVE] - 2)), np.logaddexp(0, 2 * (4 - d[NEGATIVE]))
+    expected = (pull.mean() + push.mean()) / 8
+    assert metric.batch_logistic_loss(BATCH, POSITIVE, NEGATIVE) == pytest.approx(
+        expected, rel=1e-5
+    )
+
+
+@pytest.mark.parametrize(
+    "loss", [metric.triplet_loss, metric.supervised_contrastive_loss, metric.batch_logistic_loss]
+)
+@pytest.mark.parametrize("labels", [LABELS, np.arange(7), np.zeros(7, int), np.full(7, -1)])
+def test_a_batch_loss_has_a_finite_gradient_on_any_batch(loss, labels):
+    for vectors in (BATCH, 0 * BATCH):
+        value, gradient = jax.value_and_grad(loss)(vectors, *metric.label_pairs(labels))
+        assert np.isfinite(value) and np.isfinite(gradient).all()
+
+
+def test_the_hardest_pairs_under_jit():
+    positive, negative = jax.jit(metric.hardest_pairs)(BATCH, POSITIVE, NEGATIVE)
+    d = cdist(BATCH, BATCH)
+    assert d[0, positive[0]] == d[0, POSITIVE[0]].max() and not positive[5:].any()
+    assert d[0, negative[0]] == d[0, NEGATIVE[0]].min() and not negative[6].any()

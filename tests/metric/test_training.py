@@ -5,120 +5,138 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import flax.linen as nn
 import jax
 import numpy as np
+import optax
 import pytest
 
-from addml import RECIPES, devices
-from addml.embed.features import Features
-from addml.metric import training
-from addml.metric.inference import initial_metric
-from addml.metric.learning import learn_together
-from addml.metric.pairs import Pairs, draw_pairs, mined_odds, paper_odds, with_corrections
-from addml.metric.threefry import fused_threefry
+from addml import RECIPES, metric
+from addml.learning import assembly
+from addml.learning.inference import embed_phrases, initial_metric
 from addml.vectors import unit
-from tests.helpers import DEMO, ROOT, python, random_arrays, random_pairs, read_csv
+from tests.helpers import DEMO, ROOT, flat, python, random_arrays, random_pairs, read_csv
 
 SMALL = replace(RECIPES["paper"], hidden=(8,), output_dim=4, steps=100, batch_size=8)
 ARRAYS = random_arrays()
 
 
 def trained(config):
-    state = training.initial_state(config, initial_metric(config, ARRAYS).params)
-    stretches = list(training.train(config, ARRAYS, {}, state, random_pairs(config, ARRAYS)))
-    return stretches[-1][0].params, np.concatenate([losses for _, losses in stretches])
-
-
-def flat(params):
-    return np.concatenate([np.ravel(leaf) for leaf in jax.tree.leaves(params)])
+    start = initial_metric(config, ARRAYS)
+    objective, batches = assembly.objective(start, ARRAYS), random_pairs(config, ARRAYS)
+    return metric.train(objective, start.params, optax.sgd(config.learning_rate), batches)
 
 
 def test_the_loss_falls_and_word_vectors_move_only_when_fine_tuned():
     params, losses = trained(SMALL)
-    assert losses[-20:].mean() < losses[:20].mean() and "table" not in params
+    assert losses.shape == (100,) and losses[-20:].mean() < losses[:20].mean()
+    assert "table" not in params
     assert not np.allclose(trained(replace(SMALL, fine_tune=True))[0]["table"], ARRAYS.table)
 
 
+def test_train_takes_the_steps_that_optax_would():
+    optimizer = optax.chain(optax.clip(1), optax.adamw(optax.linear_schedule(0.1, 0, 70)))
+    batches = np.random.default_rng(0).normal(size=(70, 4, 3)).astype("f")
+
+    def loss(weights, batch, key):
+        return ((batch @ weights - 1) ** 2).mean()
+
+    weights = np.ones(3, "f")
+    found, history = metric.train(loss, weights, optimizer, iter(batches))
+    moments, losses = optimizer.init(weights), []
+    for batch in batches:
+        value, gradient = jax.value_and_grad(loss)(weights, batch, None)
+        updates, moments = optimizer.update(gradient, moments, weights)
+        weights = optax.apply_updates(weights, updates)
+        losses.append(value)
+    assert found == pytest.approx(np.array(weights), abs=1e-4)
+    assert history == pytest.approx(np.array(losses), rel=1e-3)
+
+
+def distance_from_itself(config):
+    """In training, between two copies of one mention."""
+    seen = replace(config, loss=lambda distance, *_: distance, regularisation=0)
+    start, same = initial_metric(seen, ARRAYS), np.zeros(4, int)
+    batch = metric.Pairs(same, same, same + 1, same + 1)
+    return assembly.objective(start, ARRAYS)(start.params, batch, jax.random.key(0))
+
+
 def test_each_mention_has_its_own_dropout_mask():
-    params, same = initial_metric(SMALL, ARRAYS).params, np.zeros(4, int)
-    seen = replace(SMALL, loss=lambda distance, *_: distance, regularisation=0)
-    batch = Pairs(same, same, same + 1, same + 1)
-    assert training.objective(params, seen, {}, ARRAYS, batch, jax.random.key(0)) > 0.01
+    assert distance_from_itself(SMALL) > 0.01 > distance_from_itself(replace(SMALL, dropout=0))
 
 
-@pytest.mark.parametrize("seed", [0, 7, 2**32 - 1])
-def test_the_fused_generator_gives_the_numbers_that_jax_gives(seed):
-    @jax.jit
-    def draws(key):
-        keys = jax.random.split(jax.random.fold_in(key, np.uint32(3_000_000_000)), 3)
-        masks = jax.vmap(lambda k: jax.random.bernoulli(k, 0.5, (4, 50)))(keys)
-        return masks, jax.random.normal(keys[1], (9,)), jax.random.bits(key, (5,), "uint8")
-
-    ours, theirs = (jax.random.key(np.uint32(seed), impl=x) for x in (fused_threefry(), None))
-    assert ours.dtype != theirs.dtype and all(map(np.array_equal, draws(ours), draws(theirs)))
+class Told(nn.Module):
+    @nn.compact
+    def __call__(self, words, mask, phrase, training=False):
+        words = nn.Dropout(0.5, deterministic=not training)(words)
+        return metric.weighted_context(words, mask, words @ phrase)
 
 
-def test_trimming_the_padding_changes_no_weight(monkeypatch):
-    if not devices.is_single() or jax.default_backend() != "cpu":
-        pytest.skip("padding is trimmed only on one CPU device")
-    config, arrays = replace(SMALL, composer="cnn", batch_size=32), random_arrays(tokens=48)
-    lengths = np.array([48, 30, 17, 12, 9, 9, 9, *[3] * 11])[:, None]
-    arrays = arrays._replace(context=np.where(np.arange(48) < lengths, arrays.context, -1))
-    pairs = Pairs(*(x[:10] for x in random_pairs(config, arrays)))
-    state = training.initial_state(config, initial_metric(config, arrays).params)
+class NotTold(nn.Module):
+    config: object
 
-    def weights():
-        return flat(next(training.train(config, arrays, {}, state, pairs))[0].params)
-
-    assert training._tuning(config, arrays, state, pairs) == ((), False)
-    whole = weights()
-    monkeypatch.setattr(training, "_LONG_RUN", 0)
-    bands, _ = training._tuning(config, arrays, state, pairs)
-    assert len(bands) > 1 and bands[0][1] < 48 and bands[-1] == (64, 48)
-    assert weights() == pytest.approx(whole, abs=1e-5)
-    assert training._tuning(replace(config, composer=lambda _: None), arrays, state, pairs)[0] == ()
+    @nn.compact
+    def __call__(self, words, mask, phrase):
+        words = nn.Dropout(0.3)(nn.Dropout(0.3, deterministic=False)(words))
+        return metric.weighted_context(words, mask, words @ phrase)
 
 
-def test_seeds_under_vmap_match_separate_runs():
-    configs = [replace(SMALL, seed=seed) for seed in (0, 1)]
-    metrics = [initial_metric(config, ARRAYS) for config in configs]
-    pairs = [random_pairs(config, ARRAYS) for config in configs]
-    together = learn_together(metrics, Features([], ARRAYS, []), pairs)
-    for config, metric in zip(configs, together, strict=True):
-        assert flat(metric.params) == pytest.approx(flat(trained(config)[0]), abs=1e-4)
+def test_a_composers_dropout_acts_in_training_alone():
+    configs = [replace(SMALL, composer=composer, dropout=0) for composer in (Told, NotTold)]
+    assert all(distance_from_itself(config) > 0.01 for config in configs)
+    first, second = (embed_phrases(initial_metric(c, ARRAYS), ARRAYS).vector for c in configs)
+    assert first == pytest.approx(second, abs=1e-6)
 
 
 def test_the_papers_pairs():
     similarity = np.full((6, 6), 0.9)
     similarity[0, 1] = similarity[1, 0] = 0.1
     similarity[5] = similarity[:, 5] = np.nan
-    pairs = draw_pairs(paper_odds(similarity, np.full(6, 3), 0.3), ARRAYS.owner, SMALL)
-    left, right, positive = ARRAYS.owner[pairs.left], ARRAYS.owner[pairs.right], pairs.label > 0
+    weights = metric.same_phrase_pairs(similarity, np.full(6, 3), 0.3)
+    pairs = metric.Pairs(
+        *np.stack(metric.sample_pairs(weights, ARRAYS.phrase_index, 100), 1).astype(int)
+    )
+    left, right = ARRAYS.phrase_index[pairs.left], ARRAYS.phrase_index[pairs.right]
+    positive = pairs.label > 0
     assert pairs.label.sum() == 0
     assert (left == right)[positive].all() and (pairs.left != pairs.right).all()
     assert set(zip(left[~positive], right[~positive], strict=True)) == {(0, 1), (1, 0)}
-    assert draw_pairs(paper_odds(similarity, np.ones(6), 0.3), np.arange(6), SMALL) is None
+    lonely = metric.same_phrase_pairs(similarity, np.ones(6), 0.3)
+    assert metric.sample_pairs(lonely, np.arange(6), 100) == []
 
 
 def test_mined_pairs_follow_the_clusters_and_corrections_overrule_them():
     blob = np.repeat(np.arange(4), 10)
-    odds = mined_odds(unit(np.eye(8)[blob] + np.random.default_rng(0).normal(0, 0.05, (40, 8))), 4)
-    same = blob[:, None] == blob
-    assert odds.positive.any() and same[odds.positive].all() and odds.negative[~same].all()
-    a, b = np.argwhere(odds.positive)[0]
-    named = np.full(40, -1)
-    named[[a, b, 39]] = 0, 1, 0
-    told = with_corrections(odds, named)
-    assert told.positive[a, 39] > 0 == told.negative[a, 39]
-    assert told.negative[a, b] > 0 == told.positive[a, b]
+    points = unit(np.eye(8)[blob] + np.random.default_rng(0).normal(0, 0.05, (40, 8)))
+    mined, same = metric.neighbour_pairs(points, 4), blob[:, None] == blob
+    assert mined.positive.any() and same[mined.positive].all() and mined.negative[~same].all()
+    a, b = np.argwhere(mined.positive)[0]
+    labels = np.full(40, -1)
+    labels[[a, b, 39]] = 0, 1, 0
+    corrected = metric.with_corrections(mined, labels)
+    assert corrected.positive[a, 39] > 0 == corrected.negative[a, 39]
+    assert corrected.negative[a, b] > 0 == corrected.positive[a, b]
+
+
+def test_a_pairs_importance_reaches_both_kinds_of_batch():
+    weights, importance = metric.label_pairs(np.arange(6) // 2), np.ones((6, 6))
+    importance[0, 1] = importance[1, 0] = 30
+    batches = metric.sample_pairs(weights, ARRAYS.phrase_index, 1, 64, importance=importance)
+    (pairs,), (masked,) = (
+        batches,
+        metric.masked_batches(batches, weights, ARRAYS.phrase_index, importance),
+    )
+    left, right = ARRAYS.phrase_index[pairs.left], ARRAYS.phrase_index[pairs.right]
+    assert pairs.weight.tolist() == np.where(left + right == 1, 30, 1).tolist()
+    assert set(masked.positive.ravel()) == {0, 1, 30} and set(masked.negative.ravel()) == {0, 1}
 
 
 ON_DEVICES = """
 import json, sys, jax
 jax.config.update("jax_num_cpu_devices", 4)
 from addml import devices
-from addml.embed.encoder import Encoder
-from addml.embed.hub import locate
+from addml.encoder.encoding import Encoder
+from addml.encoder.hub import locate
 from tests.metric.test_training import SMALL, flat, trained
 assert len(devices.by_rows().device_set) == 4
 params, losses = trained(SMALL)
@@ -128,8 +146,8 @@ print(json.dumps([flat(params).tolist(), losses.tolist(), vectors.ravel().tolist
 
 
 def test_four_devices_match_one(tiny):
-    from addml.embed.encoder import Encoder
-    from addml.embed.hub import locate
+    from addml.encoder.encoding import Encoder
+    from addml.encoder.hub import locate
 
     four = json.loads(python("-c", ON_DEVICES, tiny, ADDML_CACHE_MB="0").stdout)
     params, losses = trained(SMALL)

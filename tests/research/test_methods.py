@@ -1,18 +1,16 @@
 import functools
-import json
 from dataclasses import replace
 
 import jax
 import numpy as np
 import pytest
 
-from addml import RECIPES, InputError
-from addml.metric.inference import initial_metric
+from addml import RECIPES, AspectModel
+from addml.learning.fitting import Learner
 from addml.research import bags, baselines, dflda, lem, protocol, scores, sources
-from addml.research.checkpoints import train_in
 from addml.research.sets import gold_groups, load_set
 from addml.vectors import unit
-from tests.helpers import python, random_arrays, random_pairs
+from tests.helpers import python
 
 
 def test_purity_and_entropy_by_hand():
@@ -30,8 +28,20 @@ def test_splits_and_that_training_sees_only_its_own_phrases(sets, tiny):
         assert len(test.train) == len(labelled) * 3 // 10
     config = replace(RECIPES["default"], encoder=tiny)
     features, half = protocol.features_of(data, config), np.arange(0, len(data.gold), 2)
-    pairs = protocol.pairs_within(initial_metric(config, features.arrays), features, half)
-    assert set(features.arrays.owner[[pairs.left, pairs.right]].ravel()) <= set(half)
+    for kind in protocol.pairs_within(Learner(config).prepare(features)[1], half):
+        assert kind.any() and set(np.argwhere(kind).ravel()) <= set(half)
+
+
+def test_the_experiments_cluster_as_the_product_does(sets, tiny, wordnet):
+    data = load_set(sets / "toy")
+    for recipe in ("default", "paper"):
+        config = replace(RECIPES[recipe], encoder=tiny, word_dim=8, steps=10)
+        (split,) = protocol.make_splits(data, 1, "all")
+        ((labels,),) = protocol.run_recipe(config, protocol.Trial(data, [split], 1))
+        model = AspectModel(groups=split.groups, recipe=config).fit(sets / "toy" / "mentions.tsv")
+        group_of = {row["phrase"]: row["group"] for row in model.groups_}
+        theirs = [group_of[phrase] for phrase in data.mentions.phrases]
+        assert scores.all_scores(np.array(theirs), labels)["ARI"] == 1
 
 
 def test_the_capacity_holds():
@@ -68,40 +78,6 @@ def test_gibbs_finds_topics_and_a_must_link_draws_a_word_along():
     assert set(topic[[0, 1, 2, 6]]) == {topic[0]} and set(topic[[3, 4, 5, 7]]) == {1 - topic[0]}
 
 
-CONFIG = replace(RECIPES["paper"], hidden=(8,), steps=200, batch_size=8, optimizer="adam")
-
-
-def train(workdir, config=CONFIG):
-    arrays = random_arrays()
-    metric = train_in(workdir, initial_metric(config, arrays), arrays, random_pairs(config, arrays))
-    return [leaf.tolist() for leaf in jax.tree.leaves(metric.params)]
-
-
-KILLED = """
-import os, pathlib, sys
-from addml.research import checkpoints
-from tests.research.test_methods import train
-checkpoints.log.info = lambda text, *values: values[0] == 150 and os._exit(9)
-train(pathlib.Path(sys.argv[1]))
-"""
-
-
-def test_a_killed_run_ends_as_an_unbroken_one_even_from_a_damaged_checkpoint(tmp_path, caplog):
-    unbroken, killed = train(tmp_path / "unbroken"), tmp_path / "killed"
-    assert python("-c", KILLED, killed, check=False).returncode == 9
-    with caplog.at_level("INFO", "addml"):
-        assert train(killed) == unbroken
-        for path in (killed / "checkpoints" / "000000200").rglob("*"):
-            if path.is_file():
-                path.write_bytes(path.read_bytes()[:10])
-        assert train(killed) == unbroken
-    assert "Resuming from step 100" in caplog.text and "Resuming from step 150" in caplog.text
-    logged = (killed / "metrics.jsonl").read_text("utf-8").splitlines()
-    assert [json.loads(line)["step"] for line in logged] == [50, 100, 150, 200]
-    with pytest.raises(InputError, match="another config"):
-        train(killed, replace(CONFIG, eta=0.5))
-
-
 def test_gold_needs_two_thirds_to_agree():
     labelled = [
         ("Cord", "a"),
@@ -129,4 +105,4 @@ def test_prepare_rebuilds_the_sets(shared, wordnet, tmp_path):
             for each in (folder, shared / "sets" / folder.name)
         )
         assert len(ours & theirs) >= 0.9 * len(ours | theirs), (folder.name, ours ^ theirs)
-        assert load_set(folder).mentions.tagged
+        assert load_set(folder).mentions.given

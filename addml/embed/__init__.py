@@ -1,1 +1,0 @@
-"""Text to vectors: the Flax encoder, word-vector files and GloVe."""

@@ -1,0 +1,1 @@
+"""Mentions to the arrays that the metric's network reads."""

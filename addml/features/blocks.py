@@ -1,0 +1,62 @@
+"""From mentions to features, a bounded block of phrases at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from addml.config import Config
+from addml.encoder.encoding import Encoder
+from addml.encoder.words import word_vectors
+from addml.features.extraction import Embedder, featurise
+from addml.features.records import Features
+from addml.features.windows import sample, window
+from addml.opinions.records import Mentions
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """How much of the input is encoded. `Config` describes each field."""
+
+    mentions_per_phrase: int
+    mention_budget: int
+    window: int
+    seed: int
+
+    @classmethod
+    def of(cls, config: Config) -> Self:
+        return cls(config.mentions_per_phrase, config.mention_budget, config.window, config.seed)
+
+
+def choose_embedder(config: Config, mentions: Mentions, encoder: Encoder | None) -> Embedder:
+    """The encoder itself, or word vectors for these mentions."""
+    if not config.word_vectors:
+        assert encoder is not None
+        return encoder
+    return word_vectors(
+        config.word_vectors,
+        mentions.spans.sentences,
+        mentions.phrases,
+        width=config.word_dim,
+        seed=config.seed,
+        encoder=encoder,
+    )
+
+
+def feature_blocks(
+    embedder: Embedder,
+    mentions: Mentions,
+    sampling: Sampling,
+    size: int,
+    phrases: np.ndarray | None = None,
+) -> Iterator[Features]:
+    """Features for all phrases, or those at these rising positions, `size` at a time."""
+    phrases = np.arange(len(mentions.phrases)) if phrases is None else phrases
+    chosen = sample(mentions, sampling.mentions_per_phrase, sampling.mention_budget, sampling.seed)
+    for start in range(0, len(phrases), size):
+        block = phrases[start : start + size]
+        taken = chosen[np.isin(mentions.phrase[chosen], block)]
+        windows = [window(*span, sampling.window) for span in mentions.spans.take(taken)]
+        phrase_index = np.searchsorted(block, mentions.phrase[taken]).astype(np.int32)
+        yield featurise(embedder, [mentions.phrases[i] for i in block], windows, phrase_index)

@@ -1,0 +1,1 @@
+"""Reviews to opinions: which phrases are spoken of, and how they are judged."""

@@ -1,0 +1,121 @@
+"""Spans of sentences, the mentions of phrases that they are, and the opinions that those carry."""
+
+import zlib
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from addml.arrays import digest
+from addml.corpus.reviews import Reviews
+from addml.corpus.rows import Rows
+from addml.corpus.spelling import fold
+from addml.progress import announce
+
+PhraseKey = Callable[[str], Hashable]
+"""Spellings with the same key are one phrase."""
+
+
+@dataclass(frozen=True)
+class Search:
+    """Which phrases to look for."""
+
+    listed: list[str] | None = None  # these alone, in place of those that the finder would choose
+    also: Collection[str] = ()  # these too, however rarely they are judged
+    key: PhraseKey = fold
+
+
+@dataclass(frozen=True)
+class Spans:
+    """Stretches of sentences. Offsets count code points."""
+
+    sentences: list[str]
+    sentence: np.ndarray  # [spans] a position in `sentences`
+    start: np.ndarray
+    end: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.sentence)
+
+    def __iter__(self) -> Iterator[tuple[str, int, int]]:
+        for at in range(0, len(self), 1 << 16):
+            part = self.take(slice(at, at + (1 << 16)))
+            texts = map(self.sentences.__getitem__, part.sentence.tolist())
+            yield from zip(texts, part.start.tolist(), part.end.tolist(), strict=True)
+
+    def take(self, which: np.ndarray | slice) -> "Spans":
+        """Some of the spans."""
+        return Spans(self.sentences, self.sentence[which], self.start[which], self.end[which])
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """Phrases in their sentences. The spelling variants of a phrase count as that phrase."""
+
+    spans: Spans
+    row: np.ndarray  # [mentions] a position in `rows`
+    phrase: np.ndarray  # [mentions] a position in `phrases`
+    forms: list[dict[str, int]]  # [phrases] each lower-cased spelling, with its count
+    rows: Rows
+    given: bool  # whether the input itself marked the phrases
+    notes: list[str]  # what was chosen, skipped or odd
+
+    @cached_property
+    def phrases(self) -> list[str]:
+        """Each in its commonest form, the most mentioned first."""
+        return [next(iter(forms)) for forms in self.forms]
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """[phrases] mentions of each."""
+        return np.bincount(self.phrase, minlength=len(self.phrases))
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of each mention's place in its sentence, and of its row's rating and polarity."""
+        spans, rows = self.spans, self.rows
+        numbers = spans.sentence, spans.start, spans.end, self.row, rows.ratings, rows.polarity
+        return digest(chain([self.given], numbers, spans.sentences))
+
+
+@dataclass(frozen=True)
+class Opinions:
+    """Mentions, each with how it is judged."""
+
+    mentions: Mentions
+    polarity: np.ndarray  # [mentions] a position in SENTIMENTS
+    confidence: np.ndarray  # [mentions] from 0 to 1
+
+
+def collect_mentions(
+    reviews: Reviews, spans: Spans, row: np.ndarray, notes: list[str], key: PhraseKey = fold
+) -> Mentions:
+    """Spans of the reviews at `row`, with their spellings sorted into phrases."""
+    phrase, forms = _sort_spellings(spans, key)
+    notes = reviews.notes + announce(notes)
+    return Mentions(spans, row, phrase, forms, reviews.rows, reviews.given, notes)
+
+
+def _sort_spellings(spans: Spans, key: PhraseKey) -> tuple[np.ndarray, list[dict[str, int]]]:
+    """Each span's phrase and each phrase's forms, in an order that does not follow the rows'."""
+    numbers: dict[str, int] = {}
+    written = (numbers.setdefault(text[a:b].lower(), len(numbers)) for text, a, b in spans)
+    form = np.fromiter(written, np.int32, len(spans))
+    variants: dict[Hashable, Counter[str]] = {}
+    for spelling, count in sorted(zip(numbers, np.bincount(form).tolist(), strict=True)):
+        variants.setdefault(key(spelling), Counter())[spelling] = count
+    forms = [dict(v.most_common()) for v in sorted(variants.values(), key=lambda v: -v.total())]
+    phrase_of = {spelling: phrase for phrase, group in enumerate(forms) for spelling in group}
+    return np.array([phrase_of[spelling] for spelling in numbers], np.int32)[form], forms
+
+
+def sampling_keys(sentences: Sequence[str], seed: int) -> np.ndarray:
+    """A seeded random number for each sentence that depends on its text, not on its position."""
+    hashes = np.fromiter(
+        (zlib.crc32(text.encode()) for text in sentences), np.uint64, len(sentences)
+    )
+    mask, factor = np.random.default_rng(seed).integers(2**63, size=2, dtype=np.uint64)
+    return ((hashes ^ mask) * (factor | np.uint64(1)) >> np.uint64(32)).astype(np.int64)

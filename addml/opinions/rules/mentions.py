@@ -1,0 +1,76 @@
+"""Mentions from raw reviews. Only sentences with a candidate phrase stay in memory."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from addml.corpus.reviews import Reviews
+from addml.corpus.spelling import fold
+from addml.errors import InputError, some
+from addml.opinions.listed import PhraseList
+from addml.opinions.records import Mentions, Search, Spans, collect_mentions
+from addml.opinions.rules import candidates, selection
+
+_OTHER_LANGUAGES = (
+    "For other languages, list the phrases in a file and give --phrases FILE "
+    "--encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2."
+)
+
+
+def choose_mentions(reviews: Reviews, places: Sequence[np.ndarray], search: Search) -> Mentions:
+    """The listed phrases or the aspects, among the candidates that `scan_reviews` placed."""
+    listed, ids = search.listed, reviews.rows.ids
+    phrase_list = PhraseList(listed) if listed else None
+    sentences: list[str] = []
+    texts: dict[str, int] = {}
+    tables, foreign, row = [], [], 0
+    for found in map(candidates.spell_out, reviews.batches(), places):
+        numbers = np.array([texts.setdefault(text, len(texts)) for text in found.texts], np.int32)
+        table = found.spans + np.array([row, len(sentences), 0, 0, 0], np.int32)
+        table[:, 3] = numbers[table[:, 3]]
+        tables.append(table)
+        sentences += found.sentences
+        foreign += [ids[row + review] for review in found.foreign]
+        row += found.reviews
+    rows, sentence, start, text, signs = np.concatenate(tables).T
+    del tables
+    if len(foreign) > len(np.unique(rows)):
+        raise InputError(
+            f"{len(foreign):,} of {row:,} reviews do not look English, and phrases are found in "
+            f"English only. {_OTHER_LANGUAGES}"
+        )
+    notes = []
+    if phrase_list is None:
+        keys = selection.choose(_count(list(texts), text, signs)) | set(map(fold, search.also))
+        parts = np.array([selection.best_part(run, keys) for run in texts], np.int32).reshape(-1, 2)
+    else:
+        parts = np.array([(0, len(run)) for run in texts], np.int32).reshape(-1, 2)
+        met = set(map(fold, texts))
+        if unmet := [repr(p) for key, p in phrase_list.phrases.items() if key not in met]:
+            notes.append(f"{len(unmet):,} listed phrase(s) are in no review: {some(unmet)}.")
+    if foreign:
+        notes.append(
+            f"{len(foreign):,} review(s) do not look English and gave no phrases "
+            f"({some(foreign)}). {_OTHER_LANGUAGES}"
+        )
+    keep = (parts[:, 1] > 0)[text]
+    if not keep.any():
+        raise InputError(
+            f"No {'listed' if listed else 'aspect'} phrase was found in {row:,} review(s). Check "
+            "the column with --text-column, or list the phrases with --phrases FILE."
+        )
+    used, sentence = np.unique(sentence[keep], return_inverse=True)
+    first, last = (start[keep, None] + parts[text[keep]]).T
+    spans = Spans([sentences[i] for i in used], sentence.astype(np.int32), first, last)
+    return collect_mentions(reviews, spans, rows[keep], notes, search.key)
+
+
+def _count(texts: list[str], text: np.ndarray, signs: np.ndarray) -> selection.Runs:
+    def having(sign: int) -> np.ndarray:
+        return np.bincount(text[signs & sign > 0], minlength=len(texts))
+
+    uses = np.bincount(text, minlength=len(texts))
+    adjectival = 2 * having(candidates.OPENS_WITH_ADJECTIVE) > uses
+    return selection.Runs(
+        texts, uses, having(candidates.JUDGED), having(candidates.PRAISED), adjectival
+    )

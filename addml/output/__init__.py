@@ -1,1 +1,0 @@
-"""What a run leaves on disk: tables, the saved model and the report."""

@@ -1,0 +1,1 @@
+"""An analysis as findings, tables and a page."""

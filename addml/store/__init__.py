@@ -1,0 +1,1 @@
+"""What stays on disk: the saved model, the output folder and the cache."""

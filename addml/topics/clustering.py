@@ -1,0 +1,167 @@
+"""k-means over phrase vectors, started from average linkage, and bound by a person's edits."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import squareform
+
+from addml.config import Config
+from addml.vectors import mean_by, nearest, smooth, unit
+
+CORE = 2000
+"""The most frequent phrases, which are compared pair by pair. Others join the nearest group."""
+
+_APART = 1e9
+_FINER = 1.2
+_ROUNDS = 50
+_GROUPS_PER_ROOT = 1.6
+_MOST_GROUPS = 60
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """How phrases are clustered. `Config` describes each field."""
+
+    neighbours: int = 8
+    start: str = "linkage"
+    seed: int = 0
+
+    @classmethod
+    def of(cls, config: Config) -> Self:
+        return cls(config.neighbours, config.start, config.seed)
+
+
+def cluster(
+    vectors: np.ndarray,
+    counts: np.ndarray,
+    settings: Clustering,
+    groups: int | None = None,
+    pinned: np.ndarray | None = None,
+) -> np.ndarray:
+    """[phrases] group numbers, for phrases in falling order of their `counts` of mentions.
+
+    `pinned` [phrases] numbers the group that a person gave each phrase, or is -1. Those phrases
+    keep those numbers. There are as many `groups` as asked for, unless the pinned ones rule it out.
+    """
+    pinned = np.full(len(vectors), -1) if pinned is None else pinned
+    if (pinned >= 0).all():
+        return pinned
+    groups = groups or useful_count(len(vectors))
+    core = np.arange(min(max(CORE, groups), len(vectors)))
+    core = np.union1d(core, np.unique(pinned, return_index=True)[1])  # a phrase of every name
+    x = smooth(unit(vectors[core]), settings.neighbours, counts[core])
+    start = _linkage_start(x, counts[core], groups, pinned[core])
+    if settings.start == "random":
+        x = x if settings.neighbours else vectors[core]
+        start = np.where(
+            pinned[core] < 0, _random_start(x, start, pinned[core], settings.seed), start
+        )
+    labels = pinned.copy()
+    labels[core] = kmeans(x, start, pinned[core] >= 0, spherical=settings.start != "random")
+    if (rest := labels < 0).any():
+        centres = unit(mean_by(labels[core], unit(vectors[core])))
+        labels[rest] = nearest(vectors[rest], centres, 1)[0][:, 0]
+    return labels
+
+
+def cluster_beside(
+    apart: np.ndarray,
+    vectors: np.ndarray,
+    counts: np.ndarray,
+    settings: Clustering,
+    groups: int | None,
+    pinned: np.ndarray,
+) -> np.ndarray:
+    """As `cluster`, but the phrases marked `apart` make one group that no others join.
+
+    If a person pinned the first of them, they are in that group. Other edits overrule the mark.
+    """
+    label = pinned[apart.argmax()]
+    held, names = apart & (pinned < 0), pinned.max() + 1
+    groups = groups or useful_count(len(vectors))
+    others = groups - (label < 0)
+    if not held.any() or not max(names, 1) <= others <= names + (~held & (pinned < 0)).sum():
+        return cluster(vectors, counts, settings, groups, pinned)
+    labels = np.empty_like(pinned)
+    labels[~held] = cluster(vectors[~held], counts[~held], settings, others, pinned[~held])
+    labels[held] = label if label >= 0 else labels[~held].max() + 1
+    return labels
+
+
+def _linkage_start(
+    x: np.ndarray, counts: np.ndarray, groups: int, pinned: np.ndarray
+) -> np.ndarray:
+    """Average linkage by cosine, in which pinned phrases meet first or never.
+
+    A stray phrase would use up a whole group. So the tree is cut a little finer than needed, and
+    the least mentioned clusters join their nearest.
+    """
+    if len(x) == 1:
+        return np.zeros(1, int)
+    distances = np.clip(1 - x @ x.T, 1e-9, 2).astype(float)
+    linked = np.flatnonzero(pinned >= 0)
+    distances[np.ix_(linked, linked)] = np.where(pinned[linked, None] == pinned[linked], 0, _APART)
+    steps = linkage(squareform(distances, checks=False), "average")
+    names = int(pinned.max()) + 1
+    fewest, most = max(names, 1), len(x) - len(linked) + names
+    labels = _pinned_first(_cut(steps, np.clip(int(_FINER * groups), fewest, most)), pinned)
+    while labels.max() >= max(groups, fewest):
+        centres = mean_by(labels, x)
+        least = names + np.bincount(labels, np.sqrt(counts))[names:].argmin()
+        likeness = np.where(np.arange(len(centres)) == least, -np.inf, centres @ centres[least])
+        labels[labels == least] = likeness.argmax()
+        labels -= labels > least
+    return labels
+
+
+def _cut(steps: np.ndarray, count: int) -> np.ndarray:
+    """Exactly `count` clusters, which SciPy's `fcluster` does not give where heights tie."""
+    n = len(steps) + 1
+    top = np.arange(2 * n - 1)
+    for step in reversed(range(n - count)):
+        top[steps[step, :2].astype(int)] = top[n + step]
+    return top[:n]
+
+
+def _pinned_first(labels: np.ndarray, pinned: np.ndarray) -> np.ndarray:
+    """Number clusters from 0, the pinned ones by their names."""
+    keys = np.arange(labels.max() + 1) + len(labels)
+    keys[labels[pinned >= 0]] = pinned[pinned >= 0]
+    return np.unique(keys[labels], return_inverse=True)[1]
+
+
+def useful_count(phrases: int) -> int:
+    """Groups and their sizes grow alike, up to as many groups as a person will read."""
+    return min(round(_GROUPS_PER_ROOT * phrases**0.5), phrases, _MOST_GROUPS)
+
+
+def _random_start(x: np.ndarray, cut: np.ndarray, pinned: np.ndarray, seed: int) -> np.ndarray:
+    """As many clusters as `cut` has, around k-means++ seeds and the pinned groups' means."""
+    from sklearn.cluster import kmeans_plusplus
+
+    names, free = pinned.max() + 1, np.flatnonzero(pinned < 0)
+    centres, seeds = mean_by(cut, x), np.array([], int)
+    if len(centres) > names:
+        centres[names:], seeds = kmeans_plusplus(x[free], len(centres) - names, random_state=seed)
+    labels = _closest(x, centres)
+    labels[free[seeds]] = np.arange(names, len(centres))
+    return labels if len(np.unique(np.where(pinned < 0, labels, pinned))) == len(centres) else cut
+
+
+def _closest(x: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    return (x @ centres.T - np.square(centres).sum(axis=1) / 2).argmax(axis=1)
+
+
+def kmeans(x: np.ndarray, labels: np.ndarray, fixed: np.ndarray, spherical: bool) -> np.ndarray:
+    """Lloyd's rounds from given labels. Fixed rows stay, which scikit-learn's cannot promise."""
+    for _ in range(_ROUNDS):
+        centres = mean_by(labels, x)
+        moved = np.where(fixed, labels, _closest(x, unit(centres) if spherical else centres))
+        while len(emptied := np.setdiff1d(labels, moved)):
+            moved = np.where(np.isin(labels, emptied), labels, moved)
+        if (moved == labels).all():
+            break
+        labels = moved
+    return labels

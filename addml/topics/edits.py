@@ -1,0 +1,150 @@
+"""A person's corrections: a table of `phrase, group` rows, with an optional `parent`."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from addml.corpus.formats import open_tables
+from addml.corpus.spelling import fold
+from addml.corpus.table import Table, unguard
+from addml.errors import InputError, some
+from addml.progress import announce
+
+IGNORE = "(ignore)"
+"""As a group: leave the phrase out."""
+TOP = "(top)"
+"""As a parent: directly under the root."""
+
+_COLUMNS = ("phrase", "group", "parent")
+
+
+@dataclass(frozen=True)
+class Edits:
+    """Lower-cased phrases with their groups, and groups with their parents."""
+
+    groups: dict[str, str] = field(default_factory=dict)
+    parents: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def _by_key(self) -> dict[str, str]:
+        return {fold(phrase): group for phrase, group in reversed(self.groups.items())}
+
+    def group_of(self, spelling: str) -> str | None:
+        """The group given to this spelling, or else to a variant of it."""
+        return self.groups.get(spelling) or self._by_key.get(fold(spelling))
+
+    def key(self, spelling: str) -> tuple[str, str | None]:
+        """Variants are one phrase, unless they were put in different groups."""
+        return fold(spelling), self.group_of(spelling)
+
+    def wanted(self) -> list[str]:
+        """The phrases that were given a real group."""
+        return [phrase for phrase, group in self.groups.items() if group != IGNORE]
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """Edits as they bear on one list of phrases."""
+
+    names: list[str]
+    pinned: np.ndarray  # [phrases] a position in `names`, or -1
+    ignored: np.ndarray  # [phrases]
+    notes: list[str]
+
+
+def constrain(edits: Edits, phrases: Sequence[str], count: int | None = None) -> Constraints:
+    """Match edits to phrases. An unlisted phrase that is itself a group's name joins that group."""
+    given = [edits.group_of(phrase) for phrase in phrases]
+    names = sorted({group for group in given if group and group != IGNORE})
+    namesakes = {fold(name): name for name in [*edits.parents, *edits.parents.values(), *names]}
+    given = [group or namesakes.get(fold(p)) for group, p in zip(given, phrases, strict=True)]
+    names = sorted({group for group in given if group and group not in (IGNORE, TOP)})
+    number: dict[str | None, int] = {name: i for i, name in enumerate(names)}
+    ignored = np.array([group == IGNORE for group in given])
+    if ignored.all():
+        raise InputError("The edits ignore every phrase. Give at least one a group.")
+    keys, notes = [fold(phrase) for phrase in phrases], []
+    present, pinned = Counter(keys), np.array([number.get(group, -1) for group in given])
+    if count and count > (~ignored).sum():
+        raise InputError(
+            f"{count:,} groups were asked for, but there are only {(~ignored).sum():,} phrases. "
+            "Lower --groups, or leave it out."
+        )
+    if count and not len(names) <= count <= len(names) + ((pinned < 0) & ~ignored).sum():
+        notes.append(
+            f"Warning: the edits name {len(names):,} groups, so there cannot be {count:,}."
+        )
+    if absent := [repr(phrase) for phrase in edits.groups if fold(phrase) not in present]:
+        notes.append(
+            f"Warning: {len(absent):,} edited phrase(s) are not in this input; their edits are "
+            f"kept for later data: {some(absent)}."
+        )
+    if len(present) < len(keys):
+        split = [repr(p) for p, key in zip(phrases, keys, strict=True) if present[key] > 1]
+        notes.append(f"Warning: the edits put spellings of one phrase apart: {some(split)}.")
+    return Constraints(names, pinned, ignored, announce(notes))
+
+
+def read_edits(source: Any) -> Edits:
+    """Edits from a file, a data frame, a list of rows as dictionaries, or a {phrase: group}."""
+    if source is None:
+        return Edits()
+    if isinstance(source, Mapping):
+        source = [{"phrase": phrase, "group": group} for phrase, group in source.items()]
+    table = open_tables(source, _COLUMNS)[0]
+    if not table.header:
+        return Edits()
+    columns = [table.find(name) for name in _COLUMNS]
+    if columns[1] is None or columns[0] is columns[2] is None:
+        raise InputError(
+            f"{table.name} has the columns {some(map(repr, table.header))}. "
+            "Edits need a header with 'phrase' and 'group', and may have 'parent'."
+        )
+    groups: dict[str, tuple[str, int]] = {}
+    parents: dict[str, tuple[str, int]] = {}
+    for number, cells in table.rows():
+        phrase, group, parent = ("" if i is None else unguard(cells[i].strip()) for i in columns)
+        group, parent = (n.lower() if n.lower() in (IGNORE, TOP) else n for n in (group, parent))
+        if not group or group == TOP or parent == IGNORE or not (phrase or parent):
+            raise InputError(
+                f"{table.name}, row {number}: give a phrase and its group, a phrase and {IGNORE}, "
+                "or a group and its parent; or delete the row."
+            )
+        if phrase:
+            _record(table, groups, phrase.lower(), group, number, "groups")
+        if parent and group != IGNORE:
+            _record(table, parents, group, parent, number, "parents")
+    _check_cycles(table, parents)
+    return Edits(
+        *({key: value for key, (value, _) in given.items()} for given in (groups, parents))
+    )
+
+
+def _record(
+    table: Table, given: dict[str, tuple[str, int]], key: str, value: str, row: int, what: str
+) -> None:
+    earlier, earlier_row = given.setdefault(key, (value, row))
+    if earlier != value:
+        raise InputError(
+            f"{table.name}, rows {earlier_row} and {row}: {key!r} has two {what}, {earlier!r} "
+            f"and {value!r}. Delete one of the rows."
+        )
+
+
+def _check_cycles(table: Table, parents: dict[str, tuple[str, int]]) -> None:
+    cleared: set[str] = set()
+    for name in parents:
+        path: dict[str, int] = {}
+        while name in parents and name not in cleared:
+            if name in path:
+                cycle = list(path)[list(path).index(name) :]
+                raise InputError(
+                    f"{table.name}, rows {some(sorted(path[group] for group in cycle))}: the "
+                    f"parents run in a cycle ({' > '.join([*cycle, name])}). Change one of them."
+                )
+            path[name], name = parents[name][1], parents[name][0]
+        cleared.update(path)

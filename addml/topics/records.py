@@ -1,0 +1,28 @@
+"""The topics of one input."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from addml.topics.placement import Doubt
+from addml.topics.taxonomy import Taxonomy
+
+
+@dataclass(frozen=True)
+class Topics:
+    """Each phrase's group, and the tree above the groups."""
+
+    groups: list[str]
+    labels: np.ndarray  # [phrases] a position in `groups`; -1 for an ignored phrase
+    taxonomy: Taxonomy
+    doubts: list[Doubt]
+    new_themes: list[str] | None  # None unless the groups were learned on other input
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Exemplars:
+    """The commonest grouped phrases, which new ones are compared with."""
+
+    phrases: list[str]
+    vectors: np.ndarray  # [phrases, width] of length 1, in the learned space

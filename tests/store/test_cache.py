@@ -1,0 +1,112 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import addml
+from addml.encoder import Encoder, init_adapter
+from addml.encoder.hub import locate
+from addml.features.records import Features
+from addml.learning.fitting import Learner
+from addml.opinions import lexicons
+from addml.opinions.finder import RuleFinder
+from addml.opinions.records import Search
+from addml.store import cache, reuse
+from tests.helpers import DEMO, random_arrays, reviews_of, snapshot
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("ADDML_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def again(*_):
+    pytest.fail("computed again")
+
+
+def test_the_cache_is_bounded_and_survives_damage(folder, monkeypatch):
+    monkeypatch.setenv("ADDML_CACHE_MB", "1")
+    for key in "abcd":
+        cache.cached(key, lambda: {"x": {"y": np.zeros(50_000)}})
+    assert sum(path.stat().st_size for path in folder.rglob("*.npz")) <= 1e6
+    assert len(cache.cached("d", again)["x"]["y"]) == 50_000
+    whole = (path := folder / "vectors" / "d.npz").read_bytes()
+    for damaged in (b"", whole[:999], whole[:999] + b"x" + whole[1000:]):
+        path.write_bytes(damaged)
+        assert cache.cached("d", lambda: {"x": 1}) == {"x": 1}
+
+
+def test_no_changed_byte_gives_other_arrays(folder):
+    entry = cache.entry("a")
+    entry.save({"x": np.arange(3), "y": np.ones(2)})
+    whole = entry.path.read_bytes()
+    for at in range(len(whole)):
+        entry.path.write_bytes(whole[:at] + bytes([whole[at] ^ 0x41]) + whole[at + 1 :])
+        kept = entry.load()
+        assert kept is None or (kept["x"].tolist(), kept["y"].tolist()) == ([0, 1, 2], [1, 1])
+
+
+def test_a_key_follows_its_inputs_and_the_word_lists(tmp_path, monkeypatch):
+    x = np.zeros(4, np.int32)
+    inputs = [(x,), (x.reshape(2, 2),), (x.view(np.float32),), (x + 1,), ("a", "b"), ("ab",)]
+    assert len({cache.key(*each) for each in inputs}) == len(inputs)
+    before = cache.key("a")
+    (tmp_path / "more.txt").write_text("word", "utf-8")
+    monkeypatch.setattr(lexicons, "files", lambda: [tmp_path / "more.txt"])
+    monkeypatch.setattr(cache, "_code", cache._code.__wrapped__)
+    assert cache.key("a") != before
+
+
+def test_a_rerun_with_edits_repeats_no_stage_and_equals_a_fresh_run(folder, tiny, monkeypatch):
+    def run(name, edits):
+        addml.AspectModel(encoder=tiny).fit(DEMO, edits=edits).save(folder.parent / name)
+        return snapshot(folder.parent / name)
+
+    edits = {"price": "money", "lens": "money", "cost": "other"}
+    first = run("first", None)
+    assert not any(b"battery life" in path.read_bytes() for path in folder.rglob("*.npz"))
+    with monkeypatch.context() as patch:
+        stages = [(RuleFinder, name) for name in ("scan", "teach", "judge")]
+        for stage in (*stages, (Learner, "prepare"), (Encoder, "states")):
+            patch.setattr(*stage, again)
+        rerun = run("rerun", edits)
+    monkeypatch.setenv("ADDML_CACHE_MB", "0")
+    assert run("fresh", edits) == rerun != first
+
+
+def test_other_input_is_not_answered_from_the_cache(folder, reviews):
+    def found(rows, listed=None):
+        cached, fresh = (
+            finder.find(reviews_of(rows), Search(listed))[0]
+            for finder in (reuse.CachedRuleFinder(), RuleFinder())
+        )
+        assert cached.confidence.tolist() == fresh.confidence.tolist()
+        return cached.mentions.phrases, cached.polarity.tolist()
+
+    flipped = [row | {"rating": 6 - int(row["rating"])} for row in reviews]
+    assert found(reviews) != found(flipped) != found(reviews[1:])
+    assert found(["The lens is good."], listed=["good"])[0] == ["good"]
+    assert found(["The lens is good."], listed=["lens"])[0] == ["lens"]
+
+    config, phrases = replace(addml.RECIPES["untrained"], hidden=(4,)), list("abcdef")
+    starts = [
+        reuse.CachedLearner(replace(config, seed=seed)).learn(
+            Features(phrases, random_arrays(seed=data), [])
+        )
+        for seed, data in ((0, 0), (1, 0), (0, 1))
+    ]
+    sums = {
+        (m.params["mlp"]["Dense_0"]["kernel"].sum(), m.views["span"]["spread"].sum())
+        for m in starts
+    }
+    assert len(sums) == 3
+
+
+def test_token_states_are_kept_apart_by_adapter_and_settings(folder, tiny):
+    encoder = reuse.CachedEncoder(locate(tiny))
+    adapter = init_adapter(encoder.params, rank=2)
+    adapter["layer_0"]["up"]["up"] += 1
+    rounder = reuse.CachedEncoder(replace(encoder.source, epsilon=1.0))
+    encoders = encoder, encoder.with_adapter(adapter), rounder
+    assert len({each.embed(["the lens"]).tobytes() for each in encoders}) == 3

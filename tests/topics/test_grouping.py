@@ -1,0 +1,151 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import adjusted_rand_score
+
+from addml import RECIPES, InputError
+from addml.topics import arranging, clustering, placement
+from addml.topics.clustering import Clustering
+from addml.topics.edits import IGNORE, constrain, read_edits
+from addml.topics.naming import name_groups
+from addml.topics.taxonomy import lineage, tidy
+from addml.vectors import smooth, unit
+from tests.helpers import write_csv
+
+BLOB = np.tile(np.arange(4), 15)
+POINTS = unit(np.eye(12)[BLOB] + np.random.default_rng(0).normal(0, 0.08, (60, 12))).astype("f")
+
+
+@pytest.mark.parametrize("core", [2000, 20])
+def test_clear_clusters_are_found_also_beyond_the_core(core, monkeypatch):
+    monkeypatch.setattr(clustering, "CORE", core)
+    labels = clustering.cluster(POINTS, np.ones(60), Clustering(), 4)
+    assert len(set(zip(labels, BLOB, strict=True))) == len(set(labels)) == 4
+
+
+@given(
+    st.integers(0, 999), st.integers(1, 30), st.sampled_from(["default", "paper"]), st.booleans()
+)
+def test_exactly_the_groups_asked_for_and_edits_always_hold(seed, phrases, recipe, tied):
+    random = np.random.default_rng(seed)
+    vectors = (
+        random.integers(2, size=(phrases, 2)) if tied else random.normal(size=(phrases, 5))
+    ).astype("f")
+    pinned = (
+        np.unique(
+            [-1, *np.where(random.random(phrases) < 0.3, random.integers(3, size=phrases), -1)],
+            return_inverse=True,
+        )[1][1:]
+        - 1
+    )
+    names, free = pinned.max() + 1, (pinned < 0).sum()
+    count = int(random.integers(max(names, 1), names + free + 1))
+    labels = clustering.cluster_beside(
+        random.random(phrases) < 0.2,
+        vectors,
+        np.ones(phrases),
+        Clustering.of(RECIPES[recipe]),
+        count,
+        pinned,
+    )
+    assert set(labels) == set(range(count)) and (labels == pinned)[pinned >= 0].all()
+
+
+def test_a_name_is_frequent_central_and_unique():
+    vectors = np.array([[0, 1], [1, 0.1], [1, 0], [1, -0.1], [1, 0]], "f")
+    phrases, labels = ["odd one", "photo", "pic", "image", "taken"], np.array([1, 1, 1, 1, 0])
+    counts = np.array([12, 10, 1, 9, 1])
+    assert name_groups(phrases, counts, vectors, labels) == ["taken", "photo"]
+    assert name_groups(phrases, counts, vectors, labels, ["Photo"]) == ["Photo", "image"]
+
+
+def test_general_groups_become_parents_and_headings_cover_their_children():
+    names = ["sound", "bass", "treble", "cord", "plug", "case", "price", "cost", "phones"]
+    contexts = np.eye(12)[[0, 0, 0, 1, 1, 1, 2, 2, 3]] + 0.1 * np.eye(12)[3:]
+    parents = arranging.arrange(
+        names, contexts, contexts, np.array([90, 9, 8, 7, 6, 5, 4, 4, 50]), 8, 3
+    )
+    assert lineage(parents, "bass") == ["bass", "sound", "phones"]
+    assert lineage(parents, "case") == ["case", "cord, plug & case", "phones"]
+
+
+@given(st.integers(0, 999), st.integers(1, 40), st.integers(1, 4), st.booleans())
+def test_any_tree_is_sound_and_takes_any_parent_edits(seed, groups, depth, rooted):
+    random, names = np.random.default_rng(seed), [f"g{i}" for i in range(groups)]
+    counts = random.zipf(1.5, groups)
+    parents = arranging.arrange(
+        names, *random.normal(size=(2, groups, 4)), counts, 0 if rooted else None, depth
+    )
+    assert tidy(parents, names) == parents and list(parents.values()).count("") == 1
+    assert max(len(lineage(parents, name)) for name in names) <= depth + 1
+    order = random.permutation([*names, "new"]).tolist()[:6]
+    edits = {name: order[random.integers(i)] for i, name in enumerate(order) if i}
+    edits = dict(random.permutation(list(edits.items())).tolist())
+    edited = arranging.with_parents(parents, edits)
+    assert edits.items() <= edited.items()
+    assert len({lineage(edited, name)[-1] for name in edited}) == 1
+
+
+def test_a_new_phrase_joins_its_neighbours_unless_it_has_none():
+    assert placement.place(np.eye(12, dtype="f")[[2, 0, 9]], POINTS, BLOB).tolist() == [2, 0, -1]
+
+
+def test_a_misplaced_phrase_is_doubted_first_with_its_true_group():
+    labels, settled = np.where(np.arange(60) == 5, 3, BLOB), np.zeros(60, bool)
+    doubt = placement.doubts(POINTS, labels, np.ones(60), settled)[0]
+    assert (doubt.phrase, doubt.alternatives[0]) == (5, BLOB[5])
+    assert placement.doubts(POINTS, labels, np.ones(60), ~settled) == []
+
+
+def test_edits_are_read_as_tolerantly_as_reviews(tmp_path):
+    text = "My edits\r\n\r\nGroup ;PHRASE;Parent\r\nÉcran;Screens;Hardware\r\n(Ignore);thing;\r\n"
+    (tmp_path / "e.csv").write_bytes((text + "'=odd;'-x;\r\n").encode("cp1252"))
+    edits = read_edits(tmp_path / "e.csv")
+    assert edits.groups == {"screens": "Écran", "thing": IGNORE, "-x": "=odd"}
+    assert edits.parents == {"Écran": "Hardware"} and edits.group_of("screen") == "Écran"
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (
+            [("Lens", "a", ""), ("x", "a", ""), ("lens", "b", "")],
+            "rows 2 and 4: 'lens' has two groups",
+        ),
+        ([("", "a", "b"), ("", "a", "c")], "rows 2 and 3: 'a' has two parents"),
+        ([("", "z", "a"), ("", "a", "b"), ("", "b", "a")], "rows 3, 4: the parents run in a cycle"),
+        ([("lens", "", "")], "row 2: give a phrase and its group"),
+    ],
+)
+def test_contradictions_name_their_rows(rows, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        read_edits(write_csv(tmp_path / "e.csv", [("phrase", "group", "parent"), *rows]))
+
+
+def test_naming_a_phrase_as_the_group_joins_that_phrase():
+    constraints = constrain(
+        read_edits({"charger": "battery", "gone": "x"}), ["batteries", "charger", "lens"]
+    )
+    assert constraints.names == ["battery"] and constraints.pinned.tolist() == [0, 0, -1]
+    assert "'gone'" in constraints.notes[0]
+
+
+def test_smoothing_draws_phrases_to_their_neighbours_and_rare_ones_most():
+    noisy = unit(np.eye(12)[BLOB] + np.random.default_rng(1).normal(0, 0.2, (60, 12))).astype("f")
+
+    def tightness(x):
+        return (x @ x.T)[BLOB[:, None] == BLOB].mean()
+
+    rare, common = (smooth(noisy, 4, np.full(60, count)) for count in (1, 1000))
+    assert tightness(rare) > tightness(common) + 0.02 > tightness(noisy) + 0.1
+
+
+def test_clustering_smooths_as_its_settings_say():
+    points, counts = np.random.default_rng(0).normal(size=(120, 8)).astype("f"), np.ones(120)
+    found = clustering.cluster(points, counts, Clustering(neighbours=8), 6)
+    by_hand = clustering.cluster(
+        smooth(unit(points), 8, counts), counts, Clustering(neighbours=0), 6
+    )
+    assert adjusted_rand_score(found, by_hand) == 1
+    assert adjusted_rand_score(found, clustering.cluster(points, counts, Clustering(0), 6)) < 0.9
