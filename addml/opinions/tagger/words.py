@@ -1,0 +1,76 @@
+"""A sentence as the tagger reads it: repaired text, its words, and passages of a bounded length."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import ftfy
+import numpy as np
+from tokenizers import Encoding
+
+MOST_WORDS = 4
+"""The longest phrase that the tagger finds."""
+
+_WORD = re.compile(r"[^\W_]+(?:(?:['-]|(?<=\d)[.,](?=\d))[^\W_]+)*")
+_TYPED_APOSTROPHE = re.compile(r"(?<=[a-zA-Z])[´`](?=[a-zA-Z])")
+_PASSAGE_WORDS = 40
+_OVERLAP = 14
+
+Place = tuple[int, int]
+"""A start and an end, in characters."""
+
+
+class Passage(NamedTuple):
+    """A stretch of a sentence that is encoded at once."""
+
+    text: str
+    starts: list[int]  # where each of its words starts in `text`
+    first: int  # the number of its first word in the sentence
+    scored: range  # the sentence's words that this passage answers for
+
+
+def repair(text: str) -> str:
+    """Text without mojibake, and with plain quotation marks.
+
+    >>> repair("It doesnâ€™t work, it isn’t loud and it won´t charge")
+    "It doesn't work, it isn't loud and it won't charge"
+    """
+    return _TYPED_APOSTROPHE.sub("'", ftfy.fix_text(text, unescape_html=False))
+
+
+def repair_around(sentence: str, start: int, end: int) -> tuple[str, int, int]:
+    """`repair`, which also gives a span's new place."""
+    before, span, after = map(repair, (sentence[:start], sentence[start:end], sentence[end:]))
+    return before + span + after, len(before), len(before) + len(span)
+
+
+def word_places(sentence: str) -> list[Place]:
+    """Where each word stands. Punctuation is no word, so no phrase starts or ends with it."""
+    return [word.span() for word in _WORD.finditer(sentence)]
+
+
+def words_within(places: Sequence[Place], start: int, end: int) -> range:
+    """The words that a span of characters touches."""
+    touched = [i for i, (a, b) in enumerate(places) if a < end and b > start]
+    return range(touched[0], touched[-1] + 1) if touched else range(0)
+
+
+def passages(sentence: str, places: Sequence[Place]) -> Iterator[Passage]:
+    """The whole sentence or, for a long one, overlapping parts that score their middles."""
+    first = done = 0
+    while done < len(places):
+        last = min(first + _PASSAGE_WORDS, len(places))
+        is_last = last == len(places)
+        start = places[first][0] if first else 0
+        end = len(sentence) if is_last else places[last - 1][1]
+        scored = range(done, last if is_last else last - _OVERLAP // 2)
+        yield Passage(
+            sentence[start:end], [a - start for a, _ in places[first:last]], first, scored
+        )
+        first, done = min(last - _OVERLAP, len(places) - _PASSAGE_WORDS), scored.stop
+
+
+def first_tokens(passage: Passage, encoding: Encoding) -> np.ndarray:
+    """[words] the token that each word starts in; -1 for one that the tokenizer dropped."""
+    tokens = (encoding.char_to_token(start) for start in passage.starts)
+    return np.array([-1 if token is None else token for token in tokens], np.int32)

@@ -1,0 +1,1 @@
+"""Training the shipped models: the tagger, and the adapter of the metric."""
