@@ -11,10 +11,13 @@ from addml.corpus.rows import NEGATIVE
 from addml.encoder.hub import EncoderStamp
 from addml.encoder.words import WordVectors
 from addml.learning.record import Metric
+from addml.opinions.finder import SavedRules, SavedTagger
 from addml.opinions.records import Mentions, Opinions
-from addml.opinions.sentiment.model import Sentiment
+from addml.pretrained.weights import Weights
 from addml.topics.edits import Edits
-from addml.topics.records import Exemplars, Topics
+from addml.topics.extension import SavedTopics
+from addml.topics.records import Topics
+from addml.topics.recurring import Issue
 from addml.topics.taxonomy import Taxonomy
 
 
@@ -33,10 +36,10 @@ class Model:
     metric: Metric
     encoder: EncoderStamp | None
     word_vectors: WordVectors | None
-    sentiment: Sentiment
-    taxonomy: Taxonomy
+    adapter: Weights | None
+    finder: SavedRules | SavedTagger
+    topics: SavedTopics
     counts: dict[str, int]  # mentions of each spelling
-    exemplars: Exemplars
     edits: Edits
     listed: list[str] | None
     reading: Reading
@@ -50,15 +53,13 @@ class Analysis:
     model: Model
     opinions: Opinions
     topics: Topics
+    issues: list[Issue]
     attended: dict[int, Counter[str]]  # for a phrase, the context words that attention weighed
+    notes: list[str]  # what was chosen, skipped or odd
 
     @property
     def mentions(self) -> Mentions:
         return self.opinions.mentions
-
-    @property
-    def notes(self) -> list[str]:
-        return [*self.mentions.notes, *self.topics.notes]
 
 
 def reviews_by_group(

@@ -14,10 +14,13 @@ from typing import TYPE_CHECKING, Any, Self
 from addml.config import Config, resolve
 from addml.corpus.columns import Reading
 from addml.corpus.reviews import open_sources, read_reviews
-from addml.encoder.hub import Source, locate, locate_again
+from addml.encoder.hub import Source, locate_again
 from addml.errors import InputError
+from addml.opinions.language import mostly_english
 from addml.opinions.listed import read_phrases
+from addml.pretrained.choice import choose_adapter, choose_encoder, choose_tagger
 from addml.store.folder import publishing
+from addml.topics.codebook import read_codebook
 from addml.topics.edits import read_edits
 
 if TYPE_CHECKING:
@@ -62,6 +65,18 @@ class Result:
         """The groups made of new phrases that were near no saved group."""
         return list(self._analysis.topics.new_themes or [])
 
+    @cached_property
+    def issues(self) -> Rows:
+        """The rows of `recurring-issues.csv`."""
+        from addml.report.tables import ISSUE_COLUMNS, issue_rows
+
+        return [dict(zip(ISSUE_COLUMNS, row, strict=True)) for row in issue_rows(self._analysis)]
+
+    @property
+    def suggested_topics(self) -> Rows:
+        """With a codebook, the largest themes that it lacks: `topic`, `mentions` and `phrases`."""
+        return list(map(dataclasses.asdict, self._analysis.topics.suggestions))
+
     @property
     def notes(self) -> list[str]:
         """Which columns were read, and what was skipped or odd."""
@@ -102,6 +117,9 @@ class AspectModel:
         recipe: "default", "untrained", "paper", or a `Config`.
         encoder: a Hugging Face name or a folder, in place of the recipe's.
         seed: in place of the recipe's 0.
+        finder: "tagger" or "rules", in place of the recipe's choice.
+        tagger: what `launch.pretrain` wrote, in place of the tagger that comes with addml.
+        read_all: whether the tagger reads every sentence, however many there are.
     """
 
     groups: int | None = None
@@ -109,9 +127,19 @@ class AspectModel:
     recipe: str | Config = "default"
     encoder: str | os.PathLike[str] | None = None
     seed: int | None = None
+    finder: str | None = None
+    tagger: str | os.PathLike[str] | None = None
+    read_all: bool = False
 
     def fit(
-        self, data: Any, y: None = None, *, edits: Any = None, phrases: Any = None, **reading: Any
+        self,
+        data: Any,
+        y: None = None,
+        *,
+        edits: Any = None,
+        phrases: Any = None,
+        topics: Any = None,
+        **reading: Any,
     ) -> Self:
         """Learn from reviews, or from a table of mentions.
 
@@ -120,26 +148,37 @@ class AspectModel:
             y: unused; scikit-learn's pipelines pass it.
             edits: corrections, as a path, a frame or a {phrase: group} dictionary.
             phrases: the phrases to look for, as a path or a list, in place of those found.
+            topics: your own codebook, as a path, a frame, a list of names or of rows, or a
+                {topic: description} dictionary.
             **reading: `text_column`, `title_column`, `rating_column`, `id_column`, `by` and
                 `encoding`, as the command's flags.
         """
-        config = resolve(self.recipe, encoder=self.encoder, seed=self.seed)
+        options = {name: getattr(self, name) for name in ("encoder", "seed", "finder", "tagger")}
+        config = self._within_budget(resolve(self.recipe, **options))
         for name, value in (("groups", self.groups), ("depth", self.depth)):
             if value is not None and (not hasattr(value, "__index__") or value < 1):
                 raise InputError(f"{name} is {value!r}. Give a whole number from 1 up.")
         how, corrections = Reading(**reading), read_edits(edits)
         listed = None if phrases is None else read_phrases(phrases)
+        codebook = None if topics is None else read_codebook(topics)
+        if codebook and self.groups:
+            raise InputError("The codebook says which groups there are. Leave out --groups.")
         sources = open_sources(data, how)
-        source = locate(config.encoder) if config.needs_encoder else None
+        source = choose_encoder(config)
         _check_resources(config)
         reviews = read_reviews(sources, how.by)
+        # The finders tell each raw review's language by themselves.
+        english = not (reviews.given or listed) or mostly_english(reviews)
+        tagger, adapter = choose_tagger(config, source, english), choose_adapter(config, source)
 
         from addml import pipeline, stages
         from addml.topics.discovery import Shape
 
-        shape = Shape.of(config, self.groups, self.depth)
+        shape = Shape.of(config, self.groups, self.depth, codebook)
         request = pipeline.Request(config, shape, corrections, listed, how)
-        analysis = pipeline.fit(reviews, request, stages.recipe_stages(config, source))
+        analysis = pipeline.fit(
+            reviews, request, stages.recipe_stages(config, source, tagger, adapter)
+        )
         self._model, self._result = analysis.model, Result(analysis)
         return self
 
@@ -151,7 +190,8 @@ class AspectModel:
 
         from addml import pipeline, stages
 
-        return Result(pipeline.apply(reviews, model, stages.model_stages(model, source)))
+        config = self._within_budget(model.metric.config)
+        return Result(pipeline.apply(reviews, model, stages.model_stages(model, config, source)))
 
     def encode(self, items: Any) -> np.ndarray:
         """[items, width] vectors of length 1 in the learned space.
@@ -165,9 +205,12 @@ class AspectModel:
         from addml.learning.items import encode_items
 
         model = self._fitted()
-        embedder = model.word_vectors or stages.model_stages(model, self._encoder_source()).encoder
+        embedder = model.word_vectors or stages.metric_encoder(
+            self._encoder_source(), model.adapter
+        )
         assert embedder is not None
-        learned = dict(zip(model.exemplars.phrases, model.exemplars.vectors, strict=True))
+        exemplars = model.topics.exemplars
+        learned = dict(zip(exemplars.phrases, exemplars.vectors, strict=True))
         return encode_items(items, model.metric, embedder, learned)
 
     def fit_transform(self, data: Any, y: None = None, **options: Any) -> Result:
@@ -185,7 +228,7 @@ class AspectModel:
     @property
     def groups_(self) -> Rows:
         """Each phrase with its group and its count."""
-        return _group_rows(self._fitted().taxonomy, self._fitted().counts)
+        return _group_rows(self._fitted().topics.taxonomy, self._fitted().counts)
 
     @property
     def mentions_(self) -> Rows:
@@ -195,7 +238,7 @@ class AspectModel:
     @property
     def tree_(self) -> Tree:
         """The named tree, with the phrases as its leaves."""
-        return self._fitted().taxonomy.tree()
+        return self._fitted().topics.taxonomy.tree()
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write a run's folder. A loaded model writes only `model/`."""
@@ -220,6 +263,9 @@ class AspectModel:
         if not hasattr(self, "_model"):
             raise AttributeError("This model is not fitted. Call fit first, or use addml.load.")
         return self._model
+
+    def _within_budget(self, config: Config) -> Config:
+        return dataclasses.replace(config, tagger_budget=0) if self.read_all else config
 
     def _encoder_source(self) -> Source | None:
         """The encoder that the model needs to read new text."""

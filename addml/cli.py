@@ -33,6 +33,7 @@ _EXAMPLES = {
     "group": [
         "addml group reviews.xlsx --out run",
         "addml group reviews.csv --out run --by product --edits edits.csv",
+        "addml group reviews.csv --out run --topics topics.csv",
         "addml group mentions.tsv --out run --groups 30 --recipe paper",
     ],
     "apply": ["addml apply run next-month.csv --out run-2"],
@@ -67,6 +68,7 @@ def _parser() -> argparse.ArgumentParser:
         add("inputs", type=Path, nargs="+", metavar="INPUT", help=_FORMATS)
         add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
         add("--encoder", metavar="NAME_OR_FOLDER", help="a BERT-family sentence encoder")
+        add("--read-all", action="store_true", help="tag every sentence, however many there are")
         for name, text in _READING.items():
             add(f"--{name.replace('_', '-')}", metavar="NAME", help=text)
     add = group.add_argument
@@ -74,6 +76,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--depth", type=int, default=3, metavar="N", help="most levels below the root (default: 3)")
     add("--edits", type=Path, metavar="FILE", help="your corrections, as phrase,group rows")
     add("--phrases", type=Path, metavar="FILE", help="look for these phrases, in any language")
+    add("--topics", type=Path, metavar="FILE", help="your own topics: a list, or a codebook")
+    add("--finder", choices=("tagger", "rules"), help="what finds opinions (default: the tagger)")
+    add("--tagger", type=Path, metavar="FILE", help="a tagger that you trained")
     add("--recipe", choices=RECIPES, default="default", help="default: %(default)s")
     add("--seed", type=int, metavar="N", help="default: 0")
     add("--word-vectors", metavar="SOURCE", help="one vector a word: encoder, corpus or a file")
@@ -98,11 +103,11 @@ def _group(flags: argparse.Namespace) -> None:
     recipe = resolve(
         flags.recipe, **{"word_vectors": flags.word_vectors, **parse_settings(flags.set)}
     )
-    options = {name: getattr(flags, name) for name in ("groups", "depth", "encoder", "seed")}
-    model = addml.AspectModel(recipe=recipe, **options)
+    options = "groups", "depth", "encoder", "seed", "finder", "tagger", "read_all"
+    model = addml.AspectModel(recipe=recipe, **{name: getattr(flags, name) for name in options})
 
     def fit() -> "addml.Result":
-        lists = {"edits": flags.edits, "phrases": flags.phrases}
+        lists = {"edits": flags.edits, "phrases": flags.phrases, "topics": flags.topics}
         return model.fit_transform(flags.inputs, **lists, **_reading(flags))
 
     if flags.distributed:
@@ -111,11 +116,13 @@ def _group(flags: argparse.Namespace) -> None:
         if not devices.join(flags.distributed):  # only the first process writes
             fit()
             return
-    _publish(flags.out, [*flags.inputs, *filter(None, (flags.edits, flags.phrases))], fit)
+    _publish(
+        flags.out, [*flags.inputs, *filter(None, (flags.edits, flags.phrases, flags.topics))], fit
+    )
 
 
 def _apply(flags: argparse.Namespace) -> None:
-    model = addml.load(flags.run, encoder=flags.encoder)
+    model = addml.load(flags.run, encoder=flags.encoder).set_params(read_all=flags.read_all)
     if flags.run.resolve() in (flags.out.resolve(), flags.out.resolve() / "model"):
         raise InputError(f"{flags.out} holds the saved run. Choose another --out.")
     _publish(flags.out, flags.inputs, lambda: model.transform(flags.inputs, **_reading(flags)))

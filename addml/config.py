@@ -7,14 +7,18 @@ from typing import Any
 
 from addml.errors import InputError
 
+SHIPPED = "shipped"
+"""In place of a path: the weights that come with addml."""
+
 _CHOICES = {
+    "finder": ("auto", "tagger", "rules"),
     "composer": ("attention", "literal", "cnn", "mean", "min", "max"),
     "loss": ("logistic",),
     "batch_loss": ("", "triplet", "contrastive"),
     "pairs": ("mined", "wordnet"),
     "optimizer": ("adam", "sgd"),
     "pooling": ("mean", "joined"),
-    "start": ("linkage", "random"),
+    "start": ("ward", "linkage", "random"),
     "tree_cost": ("readable", "fit", "paper"),
 }
 CODE_FIELDS = ("composer", "loss", "batch_loss", "pairs", "optimizer", "tree_cost")
@@ -28,9 +32,21 @@ class Config:
 
     seed: int = 0
 
+    # Opinions
+    finder: str = "auto"
+    """What finds and judges opinions: the "tagger", or the "rules" and a linear model. "auto" is
+    the tagger, except with word vectors, and for marked or listed phrases in another language."""
+    tagger: str = SHIPPED
+    """The tagger's weights: those that come with addml, or what `launch.pretrain` wrote."""
+    tagger_budget: int = 50_000
+    """The most distinct sentences that the tagger reads, or 0 for all. A matcher reads the rest."""
+
     # Features
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     """A Hugging Face name or a folder."""
+    adapter: str = SHIPPED
+    """The pretrained metric: the adapter that comes with addml, where it fits the encoder; what
+    `launch.pretrain` wrote; or empty for none."""
     word_vectors: str = ""
     """Empty for the encoder's token states. Else one vector a word, from "encoder", from "corpus"
     (GloVe trained on the input), or from the file at this path."""
@@ -95,8 +111,9 @@ class Config:
     """A phrase's vector is the "mean" over its mentions, or that of its sentences "joined"."""
     neighbours: int = 8
     """Each vector is smoothed towards this many nearest phrases before grouping."""
-    start: str = "linkage"
-    """k-means starts from a cut of average "linkage", or at "random" (k-means++)."""
+    start: str = "ward"
+    """k-means starts from a cut of "ward"'s linkage, and both weigh phrases by their mentions; or
+    from a cut of average "linkage"; or at "random" (k-means++)."""
     tree_cost: str | Callable[..., Any] = "readable"
     """What chooses the tree: `hierarchy`'s "readable", "fit" or "paper" cost, or your own."""
 
@@ -104,13 +121,18 @@ class Config:
         for name, value in vars(self).items():
             _check(name, value)
         object.__setattr__(self, "hidden", tuple(self.hidden))
-        object.__setattr__(self, "encoder", str(self.encoder))
+        for name in ("encoder", "tagger", "adapter"):
+            object.__setattr__(self, name, str(getattr(self, name)))
         if self.seed >= 2**32 or self.dropout >= 1 or self.batch_size < 2 or 0 in self.hidden:
             raise InputError("Keep seed < 2**32, dropout < 1, batch_size >= 2 and hidden above 0.")
         if not any(self.weights.values()):
             raise InputError("Every view has the weight 0. Give at least one a weight.")
         if self.fine_tune and not self.word_vectors:
             raise InputError("fine_tune changes word vectors. Set word_vectors too.")
+        if self.finder == "rules" and self.tagger != SHIPPED:
+            raise InputError("The rules use no tagger. Leave out the tagger, or the finder.")
+        if self.word_vectors and self.adapter not in ("", SHIPPED):
+            raise InputError("An adapter changes token states, not word vectors. Leave one out.")
         if self.batch_loss and callable(self.loss):
             raise InputError("batch_loss takes the place of loss. Give only one of them.")
 
@@ -149,7 +171,7 @@ def _name_of(code: object) -> str:
 _DEFAULT = Config()
 RECIPES = {
     "default": _DEFAULT,
-    "untrained": replace(_DEFAULT, steps=0),
+    "untrained": replace(_DEFAULT, adapter="", steps=0),
     "paper": Config(
         word_vectors="encoder",
         mentions_per_phrase=2000,

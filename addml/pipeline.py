@@ -1,6 +1,7 @@
 """The method's outline: reviews -> opinions -> features -> vectors -> topics."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 
 from addml import devices
@@ -11,15 +12,20 @@ from addml.corpus.reviews import Reviews
 from addml.encoder.encoding import Encoder
 from addml.encoder.words import WordVectors
 from addml.features.blocks import Sampling, choose_embedder, feature_blocks
+from addml.features.extraction import Embedder
+from addml.features.meanings import text_meanings
 from addml.learning.fitting import Learner
 from addml.learning.inference import embed
-from addml.opinions.finder import RuleFinder
+from addml.opinions.finder import Finder
 from addml.opinions.records import Search
+from addml.pretrained.weights import Weights
 from addml.progress import log
 from addml.topics.clustering import CORE
-from addml.topics.discovery import Shape, choose_exemplars, discover_topics
+from addml.topics.discovery import Names, Shape, choose_exemplars, discover_topics
 from addml.topics.edits import Edits, constrain
-from addml.topics.extension import extend_topics, recognise
+from addml.topics.extension import SavedTopics, extend_topics, recognise
+from addml.topics.recurring import recurring_issues
+from addml.topics.vocabulary import Embed, load_vocabulary
 
 
 @dataclass(frozen=True)
@@ -37,52 +43,57 @@ class Request:
 class Stages:
     """The stages that hold models."""
 
-    finder: RuleFinder
-    encoder: Encoder | None
+    finder: Finder
+    encoder: Encoder | None  # with the adapter merged in
+    adapter: Weights | None
     learner: Learner
+    notes: list[str]  # on the models that are not used
 
 
 def fit(reviews: Reviews, request: Request, stages: Stages) -> Analysis:
     """Find the reviews' opinions, learn a metric on them, and group and arrange their phrases."""
     config, edits = request.config, request.edits
-    search = Search(request.listed, edits.wanted(), edits.key)
-    opinions, sentiment = stages.finder.find(reviews, search)
+    search = Search(request.listed, edits.wanted(), edits.groups)
+    opinions, finder = stages.finder.find(reviews, search)
     mentions = opinions.mentions
-    constraints = constrain(edits, mentions.phrases, request.shape.groups)
+    constraints = constrain(edits, mentions.phrases, request.shape.groups, mentions.fold)
 
     log.info("Encoding %s phrases on %s", f"{len(mentions.phrases):,}", devices.describe())
-    embedder = choose_embedder(config, mentions, stages.encoder)
+    embedder = choose_embedder(config, mentions, stages.encoder, request.shape.codebook_texts)
     blocks = feature_blocks(embedder, mentions, Sampling.of(config), CORE)
     commonest = next(blocks)
     metric = stages.learner.learn(commonest, constraints.pinned)
     embedded = embed(metric, chain([commonest], blocks))
 
     log.info("Grouping")
-    topics = discover_topics(mentions, embedded, edits, constraints, request.shape)
+    names = _names(embedder, stages)
+    topics, coder = discover_topics(opinions, embedded, edits, constraints, request.shape, names)
+    issues = recurring_issues(opinions, topics, _paraphrases(embedder))
 
     model = Model(
         metric=metric,
         encoder=stages.encoder.source.stamp if stages.encoder else None,
         word_vectors=embedder if isinstance(embedder, WordVectors) else None,
-        sentiment=sentiment,
-        taxonomy=topics.taxonomy,
+        adapter=stages.adapter,
+        finder=finder,
+        topics=SavedTopics(topics.taxonomy, choose_exemplars(mentions, embedded, topics), coder),
         counts=spelling_counts(mentions, topics.taxonomy),
-        exemplars=choose_exemplars(mentions, embedded, topics),
         edits=edits,
         listed=request.listed,
         reading=request.reading,
         tallies=tally(opinions, topics),
     )
-    return Analysis(model, opinions, topics, dict(enumerate(embedded.attended)))
+    notes = [*mentions.notes, *stages.notes, *topics.notes]
+    return Analysis(model, opinions, topics, issues, dict(enumerate(embedded.attended)), notes)
 
 
 def apply(reviews: Reviews, model: Model, stages: Stages) -> Analysis:
     """Read new reviews with a saved model. Nothing is trained."""
     edits = model.edits
-    search = Search(model.listed, [*model.counts, *edits.wanted()], edits.key)
+    search = Search(model.listed, [*model.counts, *edits.wanted()], edits.groups)
     opinions, _ = stages.finder.find(reviews, search)
     mentions = opinions.mentions
-    known = recognise(mentions, model.taxonomy, edits)
+    known = recognise(mentions, model.topics.taxonomy, edits)
 
     log.info("Encoding %s phrases on %s", f"{len(known.to_encode):,}", devices.describe())
     embedder = model.word_vectors or stages.encoder
@@ -92,8 +103,21 @@ def apply(reviews: Reviews, model: Model, stages: Stages) -> Analysis:
         model.metric, feature_blocks(embedder, mentions, sampling, CORE, known.to_encode)
     )
 
-    topics = extend_topics(
-        mentions, known, embedded.vectors, model.taxonomy, model.exemplars, edits
-    )
+    vocabulary = _names(embedder, stages).vocabulary
+    topics = extend_topics(opinions, known, embedded, model.topics, edits, vocabulary)
+    issues = recurring_issues(opinions, topics, _paraphrases(embedder))
     attended = dict(zip(known.to_encode.tolist(), embedded.attended, strict=False))
-    return Analysis(model, opinions, topics, attended)
+    return Analysis(model, opinions, topics, issues, attended, [*mentions.notes, *topics.notes])
+
+
+def _names(embedder: Embedder, stages: Stages) -> Names:
+    """Only the pretrained metric has learned where the known names lie."""
+    embed_names = partial(text_meanings, embedder)
+    return Names(embed_names, load_vocabulary(embed_names) if stages.adapter else None)
+
+
+def _paraphrases(embedder: Embedder) -> Embed | None:
+    """The adapter draws all that is said of a topic together; the plain encoder tells it apart."""
+    return (
+        partial(text_meanings, embedder.with_adapter({})) if isinstance(embedder, Encoder) else None
+    )

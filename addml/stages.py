@@ -1,18 +1,50 @@
 """The stages that a recipe or a saved model calls for, each wrapped in the cache."""
 
 from addml.analysis import Model
-from addml.config import Config
+from addml.config import SHIPPED, Config
 from addml.encoder.hub import Source
+from addml.opinions.finder import Finder, SavedRules
 from addml.pipeline import Stages
-from addml.store.reuse import CachedEncoder, CachedLearner, CachedRuleFinder
+from addml.pretrained.choice import Chosen, base_of
+from addml.pretrained.weights import Weights
+from addml.progress import announce
+from addml.store.reuse import (
+    CachedEncoder,
+    CachedLearner,
+    CachedRuleFinder,
+    CachedTagger,
+    CachedTaggerFinder,
+)
 
 
-def recipe_stages(config: Config, source: Source | None) -> Stages:
-    encoder = CachedEncoder(source) if source else None
-    return Stages(CachedRuleFinder(encoder, config.seed), encoder, CachedLearner(config))
+def recipe_stages(config: Config, source: Source | None, tagger: Chosen, adapter: Chosen) -> Stages:
+    finder: Finder
+    if tagger.weights and tagger.base:
+        finder = _tagger_finder(config, tagger.base, tagger.weights)
+    else:
+        finder = CachedRuleFinder(metric_encoder(source, None), config.seed)
+    notes = announce([note for note in (tagger.note, adapter.note) if note])
+    encoder = metric_encoder(source, adapter.weights)
+    return Stages(finder, encoder, adapter.weights, CachedLearner(config), notes)
 
 
-def model_stages(model: Model, source: Source | None) -> Stages:
-    encoder = CachedEncoder(source) if source else None
-    finder = CachedRuleFinder(sentiment=model.sentiment)
-    return Stages(finder, encoder, CachedLearner(model.metric.config))
+def model_stages(model: Model, config: Config, source: Source | None) -> Stages:
+    finder: Finder
+    if isinstance(saved := model.finder, SavedRules):
+        finder = CachedRuleFinder(sentiment=saved.sentiment)
+    else:
+        finder = _tagger_finder(config, base_of(saved.weights, source), saved.weights, saved.sought)
+    encoder = metric_encoder(source, model.adapter)
+    return Stages(finder, encoder, model.adapter, CachedLearner(config), [])
+
+
+def metric_encoder(source: Source | None, adapter: Weights | None) -> CachedEncoder | None:
+    return CachedEncoder(source, adapter.arrays["adapter"] if adapter else None) if source else None
+
+
+def _tagger_finder(
+    config: Config, base: Source, weights: Weights, sought: list[str] | None = None
+) -> Finder:
+    english_only = config.tagger == SHIPPED  # a user's own may know another language
+    tagger = CachedTagger(base, weights)
+    return CachedTaggerFinder(tagger, config.tagger_budget, config.seed, english_only, sought)

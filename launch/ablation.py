@@ -33,7 +33,15 @@ PAPERS = {
     "SUPERVISED: gold pairs of the training phrases": gold_pairs(RECIPES["paper"], sees_test=False),
     "SUPERVISED: gold pairs of the test phrases too": gold_pairs(RECIPES["paper"], sees_test=True),
 }
-OURS = {"default AP": baselines.embeddings, **modules(RECIPES["default"], "default ")}
+_DEFAULT = RECIPES["default"]
+OURS = {
+    "default AP": baselines.embeddings,
+    "frozen, mean": replace(_DEFAULT, adapter="", composer="mean", steps=0),
+    "frozen, atn+mlp+ml": replace(_DEFAULT, adapter=""),
+    "pretrained, mean": replace(_DEFAULT, composer="mean", steps=0),
+    "pretrained, atn": replace(_DEFAULT, steps=0),
+    **modules(_DEFAULT, "default "),
+}
 
 
 def main() -> None:

@@ -19,7 +19,7 @@ from addml.features.extraction import featurise
 from addml.features.windows import Window
 from addml.learning.fitting import Learner
 from addml.learning.inference import embed_phrases
-from addml.research.protocol import features_of, load_encoder
+from addml.research.protocol import features_of, recipe_encoder
 from addml.research.sets import load_set
 from launch import harness
 from launch.harness import FLAGS
@@ -40,7 +40,7 @@ def weights(folder: Path, config: Config) -> dict[str, Any]:
     windows = [Window(FLAGS.sentence, *place) for place in places if place]
     if len(windows) < max(len(places), 1):
         raise InputError(f"{FLAGS.phrases} are not all in the sentence. Change --phrases.")
-    data, encoder = load_set(folder), load_encoder(config.encoder) if config.needs_encoder else None
+    data, encoder = load_set(folder), recipe_encoder(config)
     embedder = choose_embedder(config, data.mentions, encoder)
     shown = featurise(embedder, FLAGS.phrases, windows, np.arange(len(windows)))
     metric = Learner(config).learn(features_of(data, config))

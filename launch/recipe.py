@@ -28,6 +28,9 @@ def reseeded(config: Config) -> Callable[[Trial], Clusterings]:
 CONFIGS = {
     "default": _DEFAULT,
     "no training": RECIPES["untrained"],
+    "no pretraining": replace(_DEFAULT, adapter=""),
+    "no training on the input": replace(_DEFAULT, steps=0),
+    "no hidden layer": replace(_DEFAULT, hidden=()),
     "no phrase view": replace(_DEFAULT, phrase_weight=0),
     "no span view": replace(_DEFAULT, span_weight=0),
     "no context view": replace(_DEFAULT, context_weight=0),
@@ -35,6 +38,7 @@ CONFIGS = {
     "mean for attention": replace(_DEFAULT, composer="mean"),
     "no standardising": replace(_DEFAULT, standardise=False),
     "no smoothing": replace(_DEFAULT, neighbours=0),
+    "average linkage start": replace(_DEFAULT, start="linkage"),
     "random k-means start": replace(_DEFAULT, start="random"),
 }
 METHODS = {name: reseeded(config) for name, config in CONFIGS.items()}

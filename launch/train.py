@@ -26,7 +26,10 @@ def as_begun(config: Config, workdir: Path) -> Config:
     """A run that format 1 began goes on with the settings that format 1 had."""
     path = workdir / SETTINGS_FILE
     begun = json.loads(path.read_bytes()) if path.exists() else vars(config)
-    return replace(config, **{k: v for k, v in FORMAT_1_SETTINGS.items() if k not in begun})
+    if "finder" in begun:
+        return config
+    start = FLAGS.start or begun["start"]  # its default has changed since
+    return replace(config, **FORMAT_1_SETTINGS, start=start)
 
 
 def main() -> None:

@@ -83,7 +83,16 @@ def reviews():
 def fitted(tiny):
     import addml
 
-    return addml.AspectModel(encoder=tiny).fit(DEMO, by="product")
+    return addml.AspectModel(encoder=tiny, finder="rules").fit(DEMO, by="product")
+
+
+@pytest.fixture(scope="session")
+def pretrained(hub):
+    """The demo, fitted as a user would: with the shipped tagger and metric."""
+    import addml
+
+    hub()
+    return addml.AspectModel().fit(DEMO, by="product")
 
 
 @pytest.fixture(scope="session")

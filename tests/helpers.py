@@ -69,8 +69,8 @@ def reviews_of(data, **reading):
 
 
 def read(data, listed=None, **reading):
-    from addml.opinions.finder import RuleFinder
     from addml.opinions.records import Search
+    from addml.opinions.rules.finder import RuleFinder
 
     return RuleFinder().mentions(reviews_of(data, **reading), Search(listed))
 

@@ -19,7 +19,7 @@ def test_a_frame_gives_what_its_file_does(kind, reviews, fitted):
 
 
 def test_texts_parameters_and_the_notebook_view(reviews, tiny):
-    model = addml.AspectModel(encoder=tiny).set_params(groups=3, recipe="untrained")
+    model = addml.AspectModel(encoder=tiny, finder="rules").set_params(groups=3, recipe="untrained")
     with pytest.raises(AttributeError, match="not fitted"):
         model.transform(["The lens is good"])
     result = model.fit_transform([review["text"] for review in reviews], edits={"lens": "Glass"})
@@ -91,7 +91,9 @@ def test_training_pulls_corrected_phrases_together_as_their_weight_says(tiny):
 
     def likeness(**changes):
         recipe = replace(addml.RECIPES["default"], **changes)
-        model = addml.AspectModel(recipe=recipe, encoder=tiny).fit(DEMO, edits=edits)
+        model = addml.AspectModel(recipe=recipe, encoder=tiny, finder="rules").fit(
+            DEMO, edits=edits
+        )
         lens, price = model.encode(["lens", "price"])
         return lens @ price
 

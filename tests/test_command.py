@@ -33,6 +33,7 @@ def test_the_files_keep_the_contract_and_repeat_in_a_new_process(saved, tiny, tm
         DEMO,
         "--out",
         tmp_path,
+        "--finder=rules",
         "--encoder",
         tiny,
         "--by",
@@ -53,13 +54,15 @@ def test_the_files_keep_the_contract_and_repeat_in_a_new_process(saved, tiny, tm
         assert groups[row["phrase"].lower()] == row["group"]
 
 
-def test_the_demo_finds_synonyms(hub, command, tmp_path):
+def test_the_demo_finds_synonyms_and_opinions_with_no_noun(hub, command, tmp_path):
     hub()
     assert command("demo", "--out", tmp_path)[0] == 0
     groups = groups_of(tmp_path)
     assert groups["picture"] == groups["photo"] == groups["image quality"] != groups["price"]
     assert groups["screen"] == groups["display"] != groups["battery"]
-    assert tree_of(tmp_path)["name"] == groups["camera"]
+    assert tree_of(tmp_path)["name"] == groups["camera"] == "overall"
+    assert groups["stopped working"] == groups["stops working"] == groups["broke"] != "overall"
+    assert groups["overpriced"] == groups["price"] == "price"
 
 
 @pytest.mark.parametrize(
@@ -80,7 +83,13 @@ def test_the_demo_finds_synonyms(hub, command, tmp_path):
 def test_small_and_odd_input_just_works(pairs, command, tiny, tmp_path):
     rows = [("sentence", "phrase", "group"), *((*pair, "=theirs") for pair in pairs)]
     status, out, err = command(
-        "group", write_csv(tmp_path / "m.csv", rows), "--out", tmp_path, "--encoder", tiny
+        "group",
+        write_csv(tmp_path / "m.csv", rows),
+        "--out",
+        tmp_path,
+        "--finder=rules",
+        "--encoder",
+        tiny,
     )
     assert status == 0 and "\x1b" not in out + err
     check_tree(tree_of(tmp_path), {phrase.lower() for _, phrase in pairs})
@@ -110,7 +119,9 @@ def test_bad_input_exits_with_2_before_any_work(
     flags, message, command, tiny, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(Encoder, "encode", lambda *_: pytest.fail("started encoding"))
-    status, out, err = command("group", "--encoder", tiny, "--out", tmp_path / "a" / "b", *flags)
+    status, out, err = command(
+        "group", "--finder=rules", "--encoder", tiny, "--out", tmp_path / "a" / "b", *flags
+    )
     assert (status, out) == (2, "") and message in err and not list(tmp_path.iterdir())
 
 
@@ -140,6 +151,7 @@ def test_without_wordnet_the_paper_recipe_gives_the_command(tiny, tmp_path):
         "--out",
         tmp_path,
         "--recipe=paper",
+        "--finder=rules",
         "--encoder",
         tiny,
         check=False,
@@ -161,7 +173,19 @@ def test_edits_hold_and_a_rerun_encodes_nothing(saved, command, tiny, tmp_path, 
     rows += [("menu", "(ignore)", ""), ("tripod", "Extras", "Kit")]
     edits = write_csv(tmp_path / "edits.csv", [("phrase", "group", "parent"), *rows])
     before = edits.read_bytes()
-    flags = "--out", tmp_path, "--encoder", tiny, "--edits", edits, "--groups", 7, "--depth", 1
+    flags = (
+        "--out",
+        tmp_path,
+        "--finder=rules",
+        "--encoder",
+        tiny,
+        "--edits",
+        edits,
+        "--groups",
+        7,
+        "--depth",
+        1,
+    )
     status, _, err = command("group", DEMO, *flags)
     groups = groups_of(tmp_path)
     assert (
@@ -182,7 +206,18 @@ def test_edits_hold_and_a_rerun_encodes_nothing(saved, command, tiny, tmp_path, 
 
 def test_groups_csv_is_an_edits_file_and_is_never_overwritten(saved, command, tiny, tmp_path):
     run = shutil.copytree(saved, tmp_path / "run")
-    flags = "group", DEMO, "--encoder", tiny, "--edits", run / "groups.csv", "--seed", 1, "--out"
+    flags = (
+        "group",
+        DEMO,
+        "--finder=rules",
+        "--encoder",
+        tiny,
+        "--edits",
+        run / "groups.csv",
+        "--seed",
+        1,
+        "--out",
+    )
     assert command(*flags, tmp_path / "other")[0] == 0
     assert groups_of(tmp_path / "other") == groups_of(saved)
     status, _, err = command(*flags, run)
@@ -201,5 +236,7 @@ def test_apply_repeats_a_moved_run_on_its_own_input(saved, command, tiny, tmp_pa
 
 
 def test_more_groups_than_phrases_is_an_error(command, tiny, tmp_path):
-    status, _, err = command("group", DEMO, "--encoder", tiny, "--out", tmp_path, "--groups", 9999)
+    status, _, err = command(
+        "group", DEMO, "--finder=rules", "--encoder", tiny, "--out", tmp_path, "--groups", 9999
+    )
     assert status == 2 and "there are only" in err and not list(tmp_path.iterdir())

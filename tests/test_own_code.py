@@ -37,7 +37,7 @@ def test_each_function_is_called_and_the_run_is_written_and_opens(tiny, tmp_path
         "tree_cost": hierarchy.paper_cost,
     }
     recipe = replace(BASE, **{name: spy(name, function) for name, function in code.items()})
-    model = addml.AspectModel(recipe=recipe, encoder=tiny).fit(DEMO)
+    model = addml.AspectModel(recipe=recipe, encoder=tiny, finder="rules").fit(DEMO)
     model.save(tmp_path)
     assert called == set(code) and (tmp_path / "report.html").stat().st_size
     assert addml.load(tmp_path).transform(DEMO).groups == model.groups_
@@ -45,7 +45,7 @@ def test_each_function_is_called_and_the_run_is_written_and_opens(tiny, tmp_path
 
 def test_a_model_with_a_composer_writes_everything_and_opens_with_that_composer(tiny, tmp_path):
     recipe = replace(BASE, composer=Gated, loss=functools.partial(hinge, margin=2))
-    model = addml.AspectModel(recipe=recipe, encoder=tiny).fit(DEMO)
+    model = addml.AspectModel(recipe=recipe, encoder=tiny, finder="rules").fit(DEMO)
     model.save(tmp_path)
     assert len(read_csv(tmp_path / "mentions.csv")) == len(model.mentions_)
     with pytest.raises(addml.InputError, match="composer=Gated"):
@@ -64,4 +64,6 @@ def test_two_losses_and_a_miner_of_the_wrong_shape_are_refused(tiny):
     with pytest.raises(addml.InputError, match="only one"):
         replace(BASE, loss=hinge, batch_loss="triplet")
     with pytest.raises(addml.InputError, match="must return"):
-        addml.AspectModel(recipe=replace(BASE, pairs=lambda *_: None), encoder=tiny).fit(DEMO)
+        addml.AspectModel(
+            recipe=replace(BASE, pairs=lambda *_: None), encoder=tiny, finder="rules"
+        ).fit(DEMO)

@@ -24,7 +24,18 @@ def test_ctrl_c_stops_the_command_and_its_workers_quietly(stage, reviews, tiny, 
     rows = [[f"{row['text']} Number {copy}."] for copy in range(60) for row in reviews]
     file = write_csv(tmp_path / "many.csv", [["text"], *rows])
     process = psutil.Popen(
-        [sys.executable, "-c", HEARING, "group", file, "--out", tmp_path / "a", "--encoder", tiny],
+        [
+            sys.executable,
+            "-c",
+            HEARING,
+            "group",
+            file,
+            "--out",
+            tmp_path / "a",
+            "--finder=rules",
+            "--encoder",
+            tiny,
+        ],
         stderr=subprocess.PIPE,
         text=True,
         cwd=ROOT,

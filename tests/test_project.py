@@ -12,8 +12,9 @@ import hierarchy
 from addml import encoder, metric
 from tests.helpers import DEMO, ROOT, write_csv
 
-LAYERS = """errors progress arrays config vectors devices corpus encoder opinions features training
-metric learning topics analysis pipeline report store stages api cli __main__ research""".split()
+LAYERS = """errors progress arrays config vectors devices corpus encoder pretrained opinions
+features training metric learning topics analysis pipeline report store stages api cli __main__
+research pretraining""".split()
 PAGES = [ROOT / "README.md", ROOT / "WORKSPACE.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 

@@ -3,7 +3,8 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 """Scripts in which a word's ends are not marked by spaces; Korean attaches its particles."""
@@ -44,6 +45,31 @@ def fold(phrase: str) -> str:
     words = _GAPS.split(unicodedata.normalize("NFKC", phrase).casefold().replace("’", "'"))
     inner = [w[:-1] if len(w) > 3 and re.search("[^sui]s$", w) else w for w in words[:-1]]
     return _stem("".join(inner) + words[-1]) or phrase
+
+
+Fold = Callable[[str], str]
+"""A function such as `fold`: spellings with the same result are one phrase."""
+
+
+@dataclass(frozen=True)
+class Widened:
+    """Another `Fold`, made never to part what `fold` joins: "over priced" and "overpriced"."""
+
+    key: Fold
+    usual: Mapping[str, str]  # for a result of `fold`, the spelling that speaks for all
+
+    def __call__(self, phrase: str) -> str:
+        return self.key(self.usual.get(fold(phrase), phrase))
+
+
+def lookup(values: Mapping[str, str], key: Fold = fold) -> Callable[[str], str | None]:
+    """A function to the value of a lower-cased spelling, or else of its first variant.
+
+    >>> lookup({"ear bud": "tips"})("earbuds")
+    'tips'
+    """
+    by_key = {key(spelling): value for spelling, value in reversed(list(values.items()))}
+    return lambda spelling: values.get(spelling) or by_key.get(key(spelling))
 
 
 def is_whole(sentence: str, start: int, end: int) -> bool:

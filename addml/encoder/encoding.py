@@ -66,7 +66,7 @@ class Encoder:
 
     def with_adapter(self, adapter: Nested) -> Self:
         """The same base model, with this adapter merged in."""
-        return type(self)(self.source, adapter)
+        return type(self)(self.source, adapter) if adapter or self.adapter else self
 
     def tokenize(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """[texts, tokens] ids for `bert`, padded to the longest, and a mask of the real ones."""

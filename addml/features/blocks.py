@@ -1,6 +1,6 @@
 """From mentions to features, a bounded block of phrases at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -29,15 +29,17 @@ class Sampling:
         return cls(config.mentions_per_phrase, config.mention_budget, config.window, config.seed)
 
 
-def choose_embedder(config: Config, mentions: Mentions, encoder: Encoder | None) -> Embedder:
-    """The encoder itself, or word vectors for these mentions."""
+def choose_embedder(
+    config: Config, mentions: Mentions, encoder: Encoder | None, names: Sequence[str] = ()
+) -> Embedder:
+    """The encoder itself, or word vectors for these mentions and names."""
     if not config.word_vectors:
         assert encoder is not None
         return encoder
     return word_vectors(
         config.word_vectors,
         mentions.spans.sentences,
-        mentions.phrases,
+        [*mentions.phrases, *names],
         width=config.word_dim,
         seed=config.seed,
         encoder=encoder,

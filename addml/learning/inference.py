@@ -10,6 +10,7 @@ import numpy as np
 from addml import devices
 from addml.arrays import Nested
 from addml.config import Config
+from addml.features.meanings import phrase_meanings
 from addml.features.records import CONTEXT_TOKENS, Features, MentionArrays
 from addml.learning import assembly
 from addml.learning.attended import attended_words
@@ -47,12 +48,14 @@ def initial_metric(config: Config, arrays: MentionArrays) -> Metric:
 
 def embed(metric: Metric, blocks: Iterable[Features]) -> Embedded:
     """The phrases of all blocks. Each block is dropped once it is done, so memory stays bounded."""
-    remaining = iter(blocks)
-    features = next(remaining)
-    first = embed_phrases(metric, features.arrays)
-    later = [embed_phrases(metric, block.arrays).vector for block in remaining]
-    attended = attended_words(features, first.attention)
-    return Embedded(np.concatenate([first.vector, *later]), first.context, attended)
+    vectors, meanings, contexts, attended = [], [], np.zeros(0), []
+    for number, features in enumerate(blocks):
+        pooled = embed_phrases(metric, features.arrays)
+        vectors.append(pooled.vector)
+        meanings.append(phrase_meanings(features.arrays))
+        if number == 0:
+            contexts, attended = pooled.context, attended_words(features, pooled.attention)
+    return Embedded(np.concatenate(vectors), np.concatenate(meanings), contexts, attended)
 
 
 def embed_phrases(metric: Metric, arrays: MentionArrays) -> Pooled:

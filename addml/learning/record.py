@@ -23,5 +23,6 @@ class Embedded:
     """Phrases in the learned space. Only the first block's have contexts and attended words."""
 
     vectors: np.ndarray  # [phrases, width]
+    meanings: np.ndarray  # [phrases, encoder's width] comparable with the names of topics
     contexts: np.ndarray  # [first phrases, context width]
     attended: list[Counter[str]]  # [first phrases] the context words that attention weighed

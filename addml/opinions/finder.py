@@ -1,50 +1,25 @@
-"""Opinions from the rules and the linear sentiment model."""
+"""What a finder of opinions is, and what a saved model keeps of one."""
 
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
+from typing import Protocol
 
 from addml.corpus.reviews import Reviews
-from addml.encoder.encoding import Encoder
-from addml.opinions.given import read_given
-from addml.opinions.records import Mentions, Opinions, Search
-from addml.opinions.rules.mentions import choose_mentions
-from addml.opinions.rules.scanning import scan_reviews
-from addml.opinions.sentiment.model import Sentiment, judge
-from addml.opinions.sentiment.teaching import teach
-from addml.progress import announce, log
+from addml.opinions.records import Opinions, Search
+from addml.opinions.sentiment.model import Sentiment
+from addml.pretrained.weights import Weights
 
 
 @dataclass(frozen=True)
-class RuleFinder:
-    """Finds noun phrases, or the listed ones, and judges them by the words nearby."""
+class SavedRules:
+    sentiment: Sentiment
 
-    encoder: Encoder | None = None  # helps to teach the sentiment model
-    seed: int = 0
-    sentiment: Sentiment | None = None  # a model that was taught before
 
-    def find(self, reviews: Reviews, search: Search) -> tuple[Opinions, Sentiment]:
-        """The reviews' opinions, and the sentiment model that judged them."""
-        mentions = self.mentions(reviews, search)
-        log.info("Judging sentiment")
-        sentiment = self.sentiment or self.teach(mentions)
-        return Opinions(mentions, *self.judge(sentiment, mentions)), sentiment
+@dataclass(frozen=True)
+class SavedTagger:
+    weights: Weights
+    sought: list[str]  # edited phrases that the tagger did not find, and that are searched for
 
-    def mentions(self, reviews: Reviews, search: Search) -> Mentions:
-        """The phrases that the input marks; else those listed; else its aspects."""
-        if not reviews.given:
-            return choose_mentions(reviews, self.scan(reviews, search.listed), search)
-        mentions = read_given(reviews, search.key)
-        if not search.listed:
-            return mentions
-        unused = announce(["The input marks its own phrases, so the list was not used."])
-        return replace(mentions, notes=mentions.notes + unused)
 
-    def scan(self, reviews: Reviews, listed: list[str] | None) -> list[np.ndarray]:
-        return scan_reviews(reviews, listed)
-
-    def teach(self, mentions: Mentions) -> Sentiment:
-        return teach(mentions, self.encoder, self.seed)
-
-    def judge(self, sentiment: Sentiment, mentions: Mentions) -> tuple[np.ndarray, np.ndarray]:
-        return judge(sentiment, mentions)
+class Finder(Protocol):
+    def find(self, reviews: Reviews, search: Search) -> tuple[Opinions, SavedRules | SavedTagger]:
+        """The reviews' opinions, and what it takes to read later reviews in the same way."""

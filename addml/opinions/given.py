@@ -9,13 +9,13 @@ import numpy as np
 from addml.corpus import limits
 from addml.corpus.columns import Columns
 from addml.corpus.reviews import Reviews
-from addml.corpus.spelling import find_whole, fold
+from addml.corpus.spelling import find_whole
 from addml.corpus.table import one_line_end, unguard
 from addml.errors import InputError, some
-from addml.opinions.records import Mentions, PhraseKey, Spans, collect_mentions
+from addml.opinions.records import Mentions, Search, Spans, collect_mentions
 
 
-def read_given(reviews: Reviews, key: PhraseKey = fold) -> Mentions:
+def read_given(reviews: Reviews, search: Search) -> Mentions:
     """A mention for each usable row, with notes on the rows skipped."""
     sentences: dict[str, int] = {}
     found: list[tuple[int, int, int, int]] = []
@@ -55,7 +55,9 @@ def read_given(reviews: Reviews, key: PhraseKey = fold) -> Mentions:
         raise InputError(f"There are no usable rows. {' '.join(notes)} Mend those rows.")
     sentence_of, starts, ends, rows = np.array(found, np.int32).T
     spans = Spans(list(sentences), sentence_of, starts, ends)
-    return collect_mentions(reviews, spans, rows, notes, key)
+    if search.listed:
+        notes.append("The input marks its own phrases, so the list was not used.")
+    return collect_mentions(reviews, spans, rows, notes, search)
 
 
 def _offsets(cells: list[str], columns: Columns, where: str) -> tuple[int, int | None] | None:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from addml.corpus.formats import open_tables
-from addml.corpus.spelling import PIECE, fold
+from addml.corpus.spelling import PIECE, Fold, fold
 from addml.corpus.table import unguard
-from addml.errors import InputError
+from addml.errors import InputError, some
 
 _NAMES = ("phrase", "phrases", "term", "terms", "aspect", "aspects", "keyword", "keywords")
 
@@ -16,10 +16,11 @@ _NAMES = ("phrase", "phrases", "term", "terms", "aspect", "aspects", "keyword", 
 class PhraseList:
     """Finds the longest listed phrase at each place, in any of its spellings."""
 
-    def __init__(self, phrases: Iterable[str]) -> None:
-        self.phrases = {fold(phrase): phrase for phrase in phrases}
+    def __init__(self, phrases: Iterable[str], key: Fold = fold) -> None:
+        self.phrases, self._key = {key(phrase): phrase for phrase in phrases}, key
         self._most_pieces = max(len(PIECE.findall(p)) for p in self.phrases.values()) + 1
         self._initials = {key[0] for key in self.phrases}
+        self._initials |= {fold(phrase)[0] for phrase in self.phrases.values()}
 
     def find(self, sentence: str) -> Iterator[tuple[int, int]]:
         """The start and end of each listed phrase, left to right, none overlapping."""
@@ -27,9 +28,17 @@ class PhraseList:
         for i, (start, first_end) in enumerate(pieces):
             if start >= done and fold(sentence[start:first_end])[0] in self._initials:
                 for _, end in reversed(pieces[i : i + self._most_pieces]):
-                    if fold(sentence[start:end]) in self.phrases:
+                    if self._key(sentence[start:end]) in self.phrases:
                         yield start, (done := end)
                         break
+
+    def note_unmet(self, met: Iterable[str]) -> list[str]:
+        """A note on the listed phrases that are none of these, if there are any."""
+        keys = set(map(self._key, met))
+        unmet = [repr(phrase) for key, phrase in self.phrases.items() if key not in keys]
+        return (
+            [f"{len(unmet):,} listed phrase(s) are in no review: {some(unmet)}."] if unmet else []
+        )
 
 
 def read_phrases(source: Any) -> list[str]:

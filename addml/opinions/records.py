@@ -1,9 +1,9 @@
 """Spans of sentences, the mentions of phrases that they are, and the opinions that those carry."""
 
 import zlib
-from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 
@@ -12,11 +12,9 @@ import numpy as np
 from addml.arrays import digest
 from addml.corpus.reviews import Reviews
 from addml.corpus.rows import Rows
-from addml.corpus.spelling import fold
+from addml.corpus.spelling import Fold, Widened, fold, lookup
+from addml.errors import InputError
 from addml.progress import announce
-
-PhraseKey = Callable[[str], Hashable]
-"""Spellings with the same key are one phrase."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,7 @@ class Search:
 
     listed: list[str] | None = None  # these alone, in place of those that the finder would choose
     also: Collection[str] = ()  # these too, however rarely they are judged
-    key: PhraseKey = fold
+    groups: Mapping[str, str] = field(default_factory=dict)  # variants in different groups part
 
 
 @dataclass(frozen=True)
@@ -62,6 +60,7 @@ class Mentions:
     rows: Rows
     given: bool  # whether the input itself marked the phrases
     notes: list[str]  # what was chosen, skipped or odd
+    fold: Fold  # what made the spellings of a phrase one
 
     @cached_property
     def phrases(self) -> list[str]:
@@ -88,28 +87,49 @@ class Opinions:
     mentions: Mentions
     polarity: np.ndarray  # [mentions] a position in SENTIMENTS
     confidence: np.ndarray  # [mentions] from 0 to 1
+    verdict: np.ndarray | None = None  # [mentions] how likely it judges only the thing as a whole
 
 
 def collect_mentions(
-    reviews: Reviews, spans: Spans, row: np.ndarray, notes: list[str], key: PhraseKey = fold
+    reviews: Reviews,
+    spans: Spans,
+    row: np.ndarray,
+    notes: list[str],
+    search: Search,
+    key: Fold = fold,
 ) -> Mentions:
     """Spans of the reviews at `row`, with their spellings sorted into phrases."""
-    phrase, forms = _sort_spellings(spans, key)
-    notes = reviews.notes + announce(notes)
-    return Mentions(spans, row, phrase, forms, reviews.rows, reviews.given, notes)
-
-
-def _sort_spellings(spans: Spans, key: PhraseKey) -> tuple[np.ndarray, list[dict[str, int]]]:
-    """Each span's phrase and each phrase's forms, in an order that does not follow the rows'."""
     numbers: dict[str, int] = {}
     written = (numbers.setdefault(text[a:b].lower(), len(numbers)) for text, a, b in spans)
     form = np.fromiter(written, np.int32, len(spans))
-    variants: dict[Hashable, Counter[str]] = {}
-    for spelling, count in sorted(zip(numbers, np.bincount(form).tolist(), strict=True)):
-        variants.setdefault(key(spelling), Counter())[spelling] = count
-    forms = [dict(v.most_common()) for v in sorted(variants.values(), key=lambda v: -v.total())]
+    counts = dict(sorted(zip(numbers, np.bincount(form).tolist(), strict=True)))
+    if key is not fold:
+        key = Widened(
+            key, {fold(spelling): spelling for spelling in sorted(counts, key=counts.__getitem__)}
+        )
+    forms = _sort_spellings(counts, key, lookup(search.groups, key))
     phrase_of = {spelling: phrase for phrase, group in enumerate(forms) for spelling in group}
-    return np.array([phrase_of[spelling] for spelling in numbers], np.int32)[form], forms
+    phrase = np.array([phrase_of[spelling] for spelling in numbers], np.int32)[form]
+    notes = reviews.notes + announce(notes)
+    return Mentions(spans, row, phrase, forms, reviews.rows, reviews.given, notes, key)
+
+
+def nothing_found(reviews: Reviews, search: Search) -> InputError:
+    return InputError(
+        f"No {'listed' if search.listed else 'aspect'} phrase was found in "
+        f"{len(reviews.rows.ids):,} review(s). Check the column with --text-column, or list the "
+        "phrases with --phrases FILE."
+    )
+
+
+def _sort_spellings(
+    counts: Mapping[str, int], key: Fold, group_of: Callable[[str], str | None]
+) -> list[dict[str, int]]:
+    """Each phrase's spellings with their counts, the commonest first."""
+    variants: dict[tuple[str, str | None], Counter[str]] = defaultdict(Counter)
+    for spelling, count in counts.items():
+        variants[key(spelling), group_of(spelling)][spelling] = count
+    return [dict(v.most_common()) for v in sorted(variants.values(), key=lambda v: -v.total())]
 
 
 def sampling_keys(sentences: Sequence[str], seed: int) -> np.ndarray:

@@ -10,11 +10,9 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file, save
 
 from addml.arrays import Nested, flatten, nest
+from addml.config import SHIPPED
 from addml.encoder.hub import EncoderStamp
 from addml.errors import InputError
-
-SHIPPED = "shipped"
-"""In place of a path: the weights that come with addml."""
 
 _FORMAT = 1
 

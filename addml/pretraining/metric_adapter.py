@@ -38,9 +38,9 @@ _MOST_TOPICS = 20  # of a domain, in one step
 @dataclass(frozen=True)
 class AdapterSettings:
     seed: int = 0
-    steps: int = 800
-    rows: int = 96  # of 64 tokens, in each step
-    learning_rate: float = 1e-3
+    steps: int = 900
+    rows: int = 32  # of 64 tokens, in each step
+    learning_rate: float = 1.5e-3
     rank: int = 32
     dropout: float = 0.1
     loss: str = "contrastive"

@@ -45,15 +45,15 @@ _VERDICT_WEIGHT = 0.5
 @dataclass(frozen=True)
 class TaggerSettings:
     seed: int = 0
-    steps: int = 1500
-    rows: int = 48  # of 64 tokens, in each step
+    steps: int = 1600
+    rows: int = 32  # of 64 tokens, in each step
     learning_rate: float = 2e-3
     rank: int = 32
     depth: int = 3
     dropout: float = 0.1
     loose_share: float = 0.3  # of each step's sentences
     templated_share: float = 0.1
-    threshold: float = 0.35  # the least probability of an opinion that is kept
+    threshold: float = 0.2  # the least probability of an opinion that is kept
 
 
 class Example(NamedTuple):
@@ -110,7 +110,7 @@ def train_tagger(
         _batches([(share, pool) for share, pool in pools if share and pool], settings),
         seed=settings.seed,
         workdir=workdir,
-        settings=asdict(settings),
+        settings={name: value for name, value in vars(settings).items() if name != "threshold"},
     )
     return Weights("tagger", encoder.source.stamp, asdict(settings), half_precision(params))
 

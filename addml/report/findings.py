@@ -69,6 +69,8 @@ def findings(analysis: Analysis, detail: Detail) -> dict[str, Any]:
             [mentions.phrases[d.phrase], [analysis.topics.groups[g] for g in d.alternatives]]
             for d in analysis.topics.doubts
         ],
+        "other": analysis.topics.taxonomy.other,
+        "suggestions": list(map(asdict, analysis.topics.suggestions)),
         "changes": _changes(analysis, detail),
         "edits": asdict(analysis.model.edits),
         "notes": notes,
@@ -103,6 +105,11 @@ def _group_details(
     order = np.lexsort((-analysis.opinions.confidence, cell))
     bounds = np.searchsorted(cell[order], np.arange(3 * len(own) + 1))
 
+    issues: list[list[Any]] = [[] for _ in analysis.topics.groups]
+    for issue in analysis.issues:
+        (quote,) = _quotes(mentions.spans.take(np.array([issue.mention])), 1)
+        issues[issue.group].append([issue.polarity, issue.text[:100], issue.reviews, quote])
+
     def examples(group: int, sentiment: int) -> list[list[str]]:
         ranked = order[bounds[3 * group + sentiment] : bounds[3 * group + sentiment + 1]]
         clearest = ranked[: max(len(ranked) // 3, _CANDIDATES)]
@@ -114,6 +121,7 @@ def _group_details(
         | {
             "counts": own[g].tolist(),
             "phrases": phrases[g],
+            "issues": issues[g],
             "words": [word[:40] for word, _ in words[g].most_common(12)],
             "examples": [examples(g, sentiment) for sentiment in (NEGATIVE, NEUTRAL, POSITIVE)],
         }

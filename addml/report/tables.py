@@ -1,4 +1,4 @@
-"""`groups.csv`, `mentions.csv` and the summary on the terminal."""
+"""The CSV files, and the summary on the terminal."""
 
 import csv
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,6 +16,7 @@ from addml.report.nodes import Outline, outline
 from addml.topics.taxonomy import Taxonomy
 
 GROUP_COLUMNS = ("phrase", "group", "mentions")
+ISSUE_COLUMNS = ("group", "sentiment", "issue", "reviews", "quote")
 _MENTION_COLUMNS = ("review", "sentence", "phrase", "start", "end", "group", "sentiment")
 _FORMULA = tuple("=+-@\t\r")
 _SUMMARY_LINES = 30
@@ -58,6 +59,24 @@ def mention_rows(analysis: Analysis) -> Iterator[list[Any]]:
             yield ours + [column[row] for column in others]
 
 
+def issue_rows(analysis: Analysis) -> list[tuple[str, str, str, int, str]]:
+    """Complaints first, and of each kind the one in most reviews."""
+    spans, groups = analysis.mentions.spans, analysis.topics.groups
+    return [
+        (
+            groups[x.group],
+            SENTIMENTS[x.polarity],
+            x.text,
+            x.reviews,
+            spans.sentences[spans.sentence[x.mention]],
+        )
+        for x in sorted(
+            analysis.issues,
+            key=lambda issue: (issue.polarity, -issue.reviews, issue.text, groups[issue.group]),
+        )
+    ]
+
+
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """CSV for Excel: the byte-order mark keeps accents, an apostrophe keeps text."""
 
@@ -87,6 +106,9 @@ def summary(analysis: Analysis) -> str:
         lines.append(f"{'':25}and {left:,} more")
     if analysis.topics.new_themes:
         lines += ["", f"New themes: {some(analysis.topics.new_themes)}"]
+    if suggestions := analysis.topics.suggestions:
+        offered = (f"{each.topic} ({each.mentions:,})" for each in suggestions)
+        lines += ["", f"Topics that the codebook lacks, with their mentions: {some(offered)}"]
     return "\n".join(printable(line).replace("\n", " ") for line in lines)
 
 

@@ -16,8 +16,10 @@ from addml.learning.fitting import Learner, fit
 from addml.learning.inference import embed_phrases
 from addml.learning.record import Metric
 from addml.metric import PairWeights
+from addml.pretrained.choice import choose_adapter
 from addml.research.scores import SCORES, all_scores
 from addml.research.sets import LabelledSet
+from addml.stages import metric_encoder
 from addml.store.reuse import CachedEncoder
 from addml.topics.clustering import Clustering, cluster
 
@@ -77,16 +79,21 @@ def load_encoder(name: str) -> Encoder:
     return CachedEncoder(locate(name))
 
 
+def recipe_encoder(config: Config) -> Encoder | None:
+    """The encoder that a recipe's features come from, with its adapter if that fits."""
+    source = load_encoder(config.encoder).source if config.needs_encoder else None
+    return metric_encoder(source, choose_adapter(config, source).weights)
+
+
 def features_of(data: LabelledSet, config: Config) -> Features:
     """Features of all phrases, kept for the next method that reads the same way."""
-    reading = "seed encoder word_vectors word_dim mentions_per_phrase mention_budget window"
+    reading = "seed encoder adapter word_vectors word_dim mentions_per_phrase mention_budget window"
     return _features(data, Config(**{name: getattr(config, name) for name in reading.split()}))
 
 
 @functools.lru_cache(maxsize=3)
 def _features(data: LabelledSet, config: Config) -> Features:
-    encoder = load_encoder(config.encoder) if config.needs_encoder else None
-    embedder = choose_embedder(config, data.mentions, encoder)
+    embedder = choose_embedder(config, data.mentions, recipe_encoder(config))
     return next(feature_blocks(embedder, data.mentions, Sampling.of(config), len(data.gold)))
 
 

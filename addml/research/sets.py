@@ -10,8 +10,8 @@ from addml.corpus.columns import Reading
 from addml.corpus.formats import open_table
 from addml.corpus.reviews import open_sources, read_reviews
 from addml.errors import InputError
-from addml.opinions.finder import RuleFinder
 from addml.opinions.records import Mentions, Search
+from addml.opinions.rules.finder import RuleFinder
 
 
 @dataclass(frozen=True, eq=False)

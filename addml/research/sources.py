@@ -18,6 +18,7 @@ from addml.corpus.spelling import fold
 from addml.corpus.table import Table
 from addml.errors import InputError
 from addml.opinions.given import read_given
+from addml.opinions.records import Search
 
 HU_LIU = {"dc": ("Canon", "Nikon"), "dvd": ("Apex",), "mp3": ("Creative",), "phone": ("Nokia",)}
 _PRONOUNS = frozenset("it its they them these those this that one ones he she we i you".split())
@@ -70,7 +71,7 @@ def write_set(folder: Path, source: Source) -> tuple[int, int, int]:
 
 def _rows(tables: list[Table]) -> tuple[list[list[Any]], dict[str, list[str]]]:
     """Mentions with their offsets checked or found, and the other columns of those rows."""
-    found = read_given(read_reviews([(t, choose_columns(t, Reading())) for t in tables]))
+    found = read_given(read_reviews([(t, choose_columns(t, Reading())) for t in tables]), Search())
     feeling = [*SENTIMENTS, ""]
     rows = [
         [found.rows.ids[row], text, text[start:end], start, end, feeling[found.rows.polarity[row]]]

@@ -19,7 +19,14 @@ from addml.errors import InputError, some
 from addml.progress import log
 
 MODEL_FILES = ("model/model.json", "model/arrays.safetensors")
-FILES = ("groups.csv", "mentions.csv", "tree.json", "report.html", *MODEL_FILES)
+FILES = (
+    "groups.csv",
+    "mentions.csv",
+    "recurring-issues.csv",
+    "tree.json",
+    "report.html",
+    *MODEL_FILES,
+)
 _RECEIPT = "model/files.json"  # the checksum of each file as we wrote it
 _DRAFT, _COMPLETE, _LOCK = ".addml-draft", ".addml-complete", ".addml-lock"
 

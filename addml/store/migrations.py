@@ -8,12 +8,20 @@ from typing import Any
 
 FORMAT = 2
 
-FORMAT_1_SETTINGS: dict[str, Any] = {"batch_loss": "", "tree_cost": "readable"}
+FORMAT_1_SETTINGS: dict[str, Any] = {
+    "finder": "rules",
+    "tagger": "shipped",
+    "tagger_budget": 50_000,
+    "adapter": "",
+    "batch_loss": "",
+    "tree_cost": "readable",
+}
 
 
 def migrate(description: dict[str, Any]) -> dict[str, Any]:
     """The content of a `model.json` of any released format, as the current format has it."""
     if description["format"] == 1:
         config = description["config"] | FORMAT_1_SETTINGS
-        description = description | {"config": config, "code": {}}
+        lacking: dict[str, Any] = {"code": {}, "tagger": None, "adapter": None, "codebook": None}
+        description = description | {"config": config} | lacking
     return description

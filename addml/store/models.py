@@ -11,30 +11,38 @@ import safetensors.numpy
 
 from addml import __version__
 from addml.analysis import Model, Tallies
-from addml.arrays import flatten, nest
+from addml.arrays import Nested, flatten, nest
 from addml.config import Config
 from addml.corpus.columns import Reading
 from addml.encoder.hub import EncoderStamp
 from addml.encoder.words import WordVectors
 from addml.errors import InputError
 from addml.learning.record import Metric
+from addml.opinions.finder import SavedRules, SavedTagger
 from addml.opinions.sentiment.model import Sentiment
+from addml.pretrained.weights import from_description
 from addml.store.folder import MODEL_FILES, settle
 from addml.store.migrations import FORMAT, migrate
+from addml.topics.codebook import Codebook
+from addml.topics.coding import Coder
 from addml.topics.edits import Edits
+from addml.topics.extension import SavedTopics
 from addml.topics.records import Exemplars
 from addml.topics.taxonomy import Taxonomy
 
 
 def save_model(model: Model, run: Path) -> None:
     """Write the model's files under a run's folder."""
-    config, words = model.metric.config, model.word_vectors
+    config, words, coder = model.metric.config, model.word_vectors, model.topics.coder
     settings = {name: value for name, value in vars(config).items() if name not in config.code}
+    finder, finder_arrays = _stored_finder(model.finder)
     arrays = {
         "params": model.metric.params,
         "views": model.metric.views,
-        "vectors": model.exemplars.vectors,
-        "sentiment": {"weights": model.sentiment.weights, "opinion": model.sentiment.opinion},
+        "vectors": model.topics.exemplars.vectors,
+        "codebook": {"centre": coder.centre, "vectors": coder.vectors} if coder else {},
+        "adapter": model.adapter.arrays if model.adapter else {},
+        **finder_arrays,
         **({"word_vectors": words.table} if words else {}),
     }
     packed = safetensors.numpy.save(flatten(arrays))
@@ -45,19 +53,46 @@ def save_model(model: Model, run: Path) -> None:
         "code": config.code,
         "encoder": model.encoder and asdict(model.encoder),
         "reading": asdict(model.reading),
-        "taxonomy": asdict(model.taxonomy),
+        "taxonomy": asdict(model.topics.taxonomy),
+        "codebook": coder and asdict(coder.codebook),
         "counts": model.counts,
-        "anchors": model.exemplars.phrases,
+        "anchors": model.topics.exemplars.phrases,
         "edits": asdict(model.edits),
         "listed": model.listed,
         "tallies": asdict(model.tallies),
-        "sentiment": {"words": model.sentiment.words, "bias": model.sentiment.bias},
+        "adapter": model.adapter and model.adapter.describe(),
+        **finder,
         "words": words and list(words.words),
     }
     description["checksum"] = _checksum(description, packed)
     text = json.dumps(description, ensure_ascii=False, indent=1)
     (run / MODEL_FILES[0]).write_bytes(text.encode() + b"\n")
     (run / MODEL_FILES[1]).write_bytes(packed)
+
+
+def _stored_finder(finder: SavedRules | SavedTagger) -> tuple[dict[str, Any], Nested]:
+    """Its JSON values and its arrays. Weights are copied in, as a later release has others."""
+    if isinstance(finder, SavedTagger):
+        tagger = finder.weights.describe() | {"sought": finder.sought}
+        return {"tagger": tagger, "sentiment": None}, {"tagger": finder.weights.arrays}
+    model = finder.sentiment
+    values = {"tagger": None, "sentiment": {"words": model.words, "bias": model.bias}}
+    return values, {"sentiment": {"weights": model.weights, "opinion": model.opinion}}
+
+
+def _finder(description: dict[str, Any], arrays: Nested) -> SavedRules | SavedTagger:
+    if tagger := description["tagger"]:
+        return SavedTagger(from_description(tagger, arrays["tagger"]), tagger["sought"])
+    return SavedRules(Sentiment(**description["sentiment"], **arrays["sentiment"]))
+
+
+def _topics(description: dict[str, Any], arrays: Nested) -> SavedTopics:
+    codebook = description["codebook"]
+    return SavedTopics(
+        taxonomy=Taxonomy(**description["taxonomy"]),
+        exemplars=Exemplars(description["anchors"], arrays["vectors"]),
+        coder=codebook and Coder(Codebook(**codebook), **arrays["codebook"]),
+    )
 
 
 def _checksum(description: dict[str, Any], packed: bytes) -> str:
@@ -110,10 +145,11 @@ def _model(description: dict[str, Any], arrays: dict[str, Any]) -> Model:
         metric=Metric(config, arrays["params"], arrays.get("views", {})),
         encoder=stamp and EncoderStamp(**stamp),
         word_vectors=words and WordVectors(words, arrays["word_vectors"]),
-        sentiment=Sentiment(**description["sentiment"], **arrays["sentiment"]),
-        taxonomy=Taxonomy(**description["taxonomy"]),
+        adapter=description["adapter"]
+        and from_description(description["adapter"], arrays["adapter"]),
+        finder=_finder(description, arrays),
+        topics=_topics(description, arrays),
         counts=description["counts"],
-        exemplars=Exemplars(description["anchors"], arrays["vectors"]),
         edits=Edits(**description["edits"]),
         listed=description["listed"],
         reading=Reading(**description["reading"]),

@@ -4,6 +4,7 @@ Each key lists all that its step reads, besides addml's own code.
 """
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 
 import numpy as np
@@ -16,9 +17,11 @@ from addml.features.records import Features
 from addml.learning.fitting import Learner
 from addml.learning.record import Metric
 from addml.metric import PairWeights
-from addml.opinions.finder import RuleFinder
 from addml.opinions.records import Mentions
+from addml.opinions.rules.finder import RuleFinder
 from addml.opinions.sentiment.model import Sentiment
+from addml.opinions.tagger.finder import TaggerFinder
+from addml.opinions.tagger.scoring import Tagger
 from addml.store import cache
 
 
@@ -69,6 +72,30 @@ class CachedRuleFinder(RuleFinder):
         return kept["polarity"], kept["confidence"]
 
 
+class CachedTagger(Tagger):
+    def score_words(self, sentences: Sequence[str]) -> np.ndarray:
+        compute = super().score_words
+        if devices.several_hosts() or not sentences:
+            return compute(sentences)
+        name = cache.key("score", _tagger_identity(self), *sentences)
+        return cache.cached(name, lambda: {"scores": compute(sentences)})["scores"]
+
+
+class CachedTaggerFinder(TaggerFinder):
+    def tag(self, sentences: Sequence[str]) -> tuple[np.ndarray, list[str]]:
+        tag = super().tag
+        if devices.several_hosts():
+            return tag(sentences)
+
+        def compute() -> Nested:
+            tags, notes = tag(sentences)
+            return {"tags": tags, "notes": np.array(notes, str)}
+
+        settings = _tagger_identity(self.tagger), int(self.budget), int(self.seed)
+        kept = cache.cached(cache.key("tag", settings, digest(sentences)), compute)
+        return kept["tags"], kept["notes"].tolist()
+
+
 class CachedLearner(Learner):
     """A user's own code has no key, so it always runs."""
 
@@ -88,8 +115,16 @@ class CachedLearner(Learner):
         return Metric(self.config, kept["params"], kept.get("views", {})), pairs
 
 
+def _tagger_identity(tagger: Tagger) -> str:
+    head, threshold = tagger.weights.arrays["head"], tagger.weights.settings["threshold"]
+    return digest([_identity(tagger.encoder), threshold, *_named_arrays(head)])
+
+
 def _identity(encoder: Encoder) -> str:
     """A hash of an encoder's weights, settings and adapter, wherever its files lie."""
     settings = asdict(encoder.source) | {"name": None, "folder": None, "revision": None}
-    adapter = flatten(encoder.adapter)
-    return digest([settings, list(adapter), *adapter.values()])
+    return digest([settings, *_named_arrays(encoder.adapter)])
+
+
+def _named_arrays(arrays: Nested) -> list[object]:
+    return [part for pair in sorted(flatten(arrays).items()) for part in pair]

@@ -19,6 +19,9 @@ def write_run(analysis: Analysis, folder: Path) -> None:
     tables.write_csv(folder / "groups.csv", tables.GROUP_COLUMNS, groups)
     columns, rows = tables.mention_columns(analysis), tables.mention_rows(analysis)
     tables.write_csv(folder / "mentions.csv", columns, rows)
+    tables.write_csv(
+        folder / "recurring-issues.csv", tables.ISSUE_COLUMNS, tables.issue_rows(analysis)
+    )
     tree = hierarchy.to_json(taxonomy.tree(), heights=False)
     (folder / "tree.json").write_bytes(tree.encode())
     (folder / "report.html").write_bytes(render(analysis).encode())

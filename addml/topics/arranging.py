@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 import hierarchy
-from addml.topics.edits import TOP, Edits
+from addml.topics.edits import TOP
 from addml.topics.taxonomy import Taxonomy, lineage, tidy, unused
 from addml.vectors import mean_by, smooth, unit
 from hierarchy.costs import Cost
@@ -85,10 +85,15 @@ def _headings(leaders: list[str]) -> list[str]:
     return [f"{', '.join(leaders[:shown])} & more" for shown in (2, 3)]
 
 
-def edited(parents: Mapping[str, str], edits: Edits, group_of: dict[str, str]) -> Taxonomy:
+def edited(
+    parents: Mapping[str, str],
+    moves: Mapping[str, str],
+    group_of: dict[str, str],
+    other: str | None,
+) -> Taxonomy:
     """The taxonomy with a person's parents, and without the nodes that no phrase fills."""
-    moved = with_parents(parents, edits.parents)
-    return Taxonomy(tidy(moved, set(group_of.values()), set(edits.parents.values())), group_of)
+    moved = with_parents(parents, moves)
+    return Taxonomy(tidy(moved, set(group_of.values()), set(moves.values())), group_of, other)
 
 
 def with_parents(parents: Mapping[str, str], edits: Mapping[str, str]) -> dict[str, str]:

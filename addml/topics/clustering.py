@@ -1,6 +1,7 @@
-"""k-means over phrase vectors, started from average linkage, and bound by a person's edits."""
+"""k-means over phrase vectors, started from a linkage, and bound by a person's edits."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -8,11 +9,13 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
 from addml.config import Config
+from addml.topics.ward import cut_steps, ward_steps
 from addml.vectors import mean_by, nearest, smooth, unit
 
 CORE = 2000
 """The most frequent phrases, which are compared pair by pair. Others join the nearest group."""
 
+_WEIGHT_POWER = 0.6
 _APART = 1e9
 _FINER = 1.2
 _ROUNDS = 50
@@ -25,12 +28,67 @@ class Clustering:
     """How phrases are clustered. `Config` describes each field."""
 
     neighbours: int = 8
-    start: str = "linkage"
+    start: str = "ward"
     seed: int = 0
 
     @classmethod
     def of(cls, config: Config) -> Self:
         return cls(config.neighbours, config.start, config.seed)
+
+
+def phrase_weights(counts: np.ndarray) -> np.ndarray:
+    """A common phrase matters more than a rare one, but less than in proportion."""
+    return (counts**_WEIGHT_POWER).astype(np.float32)
+
+
+class Clusterer:
+    """Cuts one set of phrases into any number of groups.
+
+    The phrases are in falling order of their `counts` of mentions. `pinned` [phrases] numbers the
+    group that a person gave each phrase, or is -1. Those phrases keep those numbers.
+    """
+
+    def __init__(
+        self,
+        vectors: np.ndarray,
+        counts: np.ndarray,
+        settings: Clustering,
+        pinned: np.ndarray,
+        most: int,
+    ) -> None:
+        self._vectors, self._settings, self._pinned = vectors, settings, pinned
+        commonest = np.arange(min(max(CORE, most), len(vectors)))
+        one_of_each_name = np.unique(pinned, return_index=True)[1]
+        self._core = core = np.union1d(commonest, one_of_each_name)
+        self._counts = counts[core]
+        self._x = smooth(unit(vectors[core]), settings.neighbours, counts[core])
+
+    def cut(self, groups: int) -> np.ndarray:
+        """[phrases] group numbers: as many as asked for, unless the pinned ones rule that out."""
+        labels, core, start = self._pinned.copy(), self._core, self._settings.start
+        pinned, x, weights = self._pinned[core], self._x, np.ones(len(core), np.float32)
+        if (labels >= 0).all():
+            return labels
+        if start == "ward":
+            weights = phrase_weights(self._counts)
+            count = int(np.clip(groups, *_possible_counts(pinned)))
+            first = _pinned_first(cut_steps(self._ward_steps, len(core), count), pinned)
+        else:
+            first = _linkage_start(x, self._counts, groups, pinned)
+        if start == "random":
+            x = x if self._settings.neighbours else self._vectors[core]
+            first = np.where(
+                pinned < 0, _random_start(x, first, pinned, self._settings.seed), first
+            )
+        labels[core] = kmeans(x, first, pinned >= 0, weights, spherical=start != "random")
+        if (rest := labels < 0).any():
+            centres = unit(mean_by(labels[core], unit(self._vectors[core]) * weights[:, None]))
+            labels[rest] = nearest(self._vectors[rest], centres, 1)[0][:, 0]
+        return labels
+
+    @cached_property
+    def _ward_steps(self) -> list[tuple[int, int]]:
+        return ward_steps(self._x, phrase_weights(self._counts), self._pinned[self._core])
 
 
 def cluster(
@@ -40,54 +98,16 @@ def cluster(
     groups: int | None = None,
     pinned: np.ndarray | None = None,
 ) -> np.ndarray:
-    """[phrases] group numbers, for phrases in falling order of their `counts` of mentions.
-
-    `pinned` [phrases] numbers the group that a person gave each phrase, or is -1. Those phrases
-    keep those numbers. There are as many `groups` as asked for, unless the pinned ones rule it out.
-    """
+    """One cut of a `Clusterer`; by default into a `useful_count` of groups."""
     pinned = np.full(len(vectors), -1) if pinned is None else pinned
-    if (pinned >= 0).all():
-        return pinned
     groups = groups or useful_count(len(vectors))
-    core = np.arange(min(max(CORE, groups), len(vectors)))
-    core = np.union1d(core, np.unique(pinned, return_index=True)[1])  # a phrase of every name
-    x = smooth(unit(vectors[core]), settings.neighbours, counts[core])
-    start = _linkage_start(x, counts[core], groups, pinned[core])
-    if settings.start == "random":
-        x = x if settings.neighbours else vectors[core]
-        start = np.where(
-            pinned[core] < 0, _random_start(x, start, pinned[core], settings.seed), start
-        )
-    labels = pinned.copy()
-    labels[core] = kmeans(x, start, pinned[core] >= 0, spherical=settings.start != "random")
-    if (rest := labels < 0).any():
-        centres = unit(mean_by(labels[core], unit(vectors[core])))
-        labels[rest] = nearest(vectors[rest], centres, 1)[0][:, 0]
-    return labels
+    return Clusterer(vectors, counts, settings, pinned, groups).cut(groups)
 
 
-def cluster_beside(
-    apart: np.ndarray,
-    vectors: np.ndarray,
-    counts: np.ndarray,
-    settings: Clustering,
-    groups: int | None,
-    pinned: np.ndarray,
-) -> np.ndarray:
-    """As `cluster`, but the phrases marked `apart` make one group that no others join.
-
-    If a person pinned the first of them, they are in that group. Other edits overrule the mark.
-    """
-    label = pinned[apart.argmax()]
-    held, names = apart & (pinned < 0), pinned.max() + 1
-    groups = groups or useful_count(len(vectors))
-    others = groups - (label < 0)
-    if not held.any() or not max(names, 1) <= others <= names + (~held & (pinned < 0)).sum():
-        return cluster(vectors, counts, settings, groups, pinned)
-    labels = np.empty_like(pinned)
-    labels[~held] = cluster(vectors[~held], counts[~held], settings, others, pinned[~held])
-    labels[held] = label if label >= 0 else labels[~held].max() + 1
-    return labels
+def _possible_counts(pinned: np.ndarray) -> tuple[int, int]:
+    """The fewest and the most groups that the pinned phrases allow."""
+    names = int(pinned.max()) + 1
+    return max(names, 1), names + int((pinned < 0).sum())
 
 
 def _linkage_start(
@@ -105,8 +125,8 @@ def _linkage_start(
     distances[np.ix_(linked, linked)] = np.where(pinned[linked, None] == pinned[linked], 0, _APART)
     steps = linkage(squareform(distances, checks=False), "average")
     names = int(pinned.max()) + 1
-    fewest, most = max(names, 1), len(x) - len(linked) + names
-    labels = _pinned_first(_cut(steps, np.clip(int(_FINER * groups), fewest, most)), pinned)
+    fewest, most = _possible_counts(pinned)
+    labels = _pinned_first(_cut(steps, int(np.clip(int(_FINER * groups), fewest, most))), pinned)
     while labels.max() >= max(groups, fewest):
         centres = mean_by(labels, x)
         least = names + np.bincount(labels, np.sqrt(counts))[names:].argmin()
@@ -154,10 +174,13 @@ def _closest(x: np.ndarray, centres: np.ndarray) -> np.ndarray:
     return (x @ centres.T - np.square(centres).sum(axis=1) / 2).argmax(axis=1)
 
 
-def kmeans(x: np.ndarray, labels: np.ndarray, fixed: np.ndarray, spherical: bool) -> np.ndarray:
+def kmeans(
+    x: np.ndarray, labels: np.ndarray, fixed: np.ndarray, weights: np.ndarray, spherical: bool
+) -> np.ndarray:
     """Lloyd's rounds from given labels. Fixed rows stay, which scikit-learn's cannot promise."""
+    weighted = x * weights[:, None]
     for _ in range(_ROUNDS):
-        centres = mean_by(labels, x)
+        centres = mean_by(labels, weighted) / mean_by(labels, weights[:, None])
         moved = np.where(fixed, labels, _closest(x, unit(centres) if spherical else centres))
         while len(emptied := np.setdiff1d(labels, moved)):
             moved = np.where(np.isin(labels, emptied), labels, moved)

@@ -1,6 +1,7 @@
-"""Phrase vectors to topics: cluster, name, arrange, and apply a person's edits."""
+"""Phrase vectors to topics: group, name, arrange, and apply a person's edits."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -8,14 +9,20 @@ import numpy as np
 from addml.config import Config
 from addml.errors import some
 from addml.learning.record import Embedded
-from addml.opinions.records import Mentions
+from addml.opinions.records import Mentions, Opinions
 from addml.progress import announce
-from addml.topics import arranging, placement, subject
-from addml.topics.clustering import CORE, Clustering, cluster_beside
+from addml.topics import arranging, placement
+from addml.topics.clustering import CORE, Clustering
+from addml.topics.codebook import Codebook
+from addml.topics.coding import Coder, code_phrases, root_and_other
 from addml.topics.edits import Constraints, Edits
-from addml.topics.naming import name_groups
-from addml.topics.records import Exemplars, Topics
-from addml.topics.taxonomy import spellings
+from addml.topics.grouping import find_groups
+from addml.topics.headings import arrange_under_headings, tree_vectors
+from addml.topics.phrases import Phrases, describe_phrases
+from addml.topics.records import Exemplars, Groups, Suggestion, Topics
+from addml.topics.taxonomy import OVERALL, spellings, unused
+from addml.topics.themes import suggest_topics
+from addml.topics.vocabulary import Embed, Vocabulary
 from addml.vectors import mean_by, unit
 from hierarchy.costs import Cost
 
@@ -28,55 +35,133 @@ class Shape:
     depth: int  # the most levels below the root
     cost: Cost
     clustering: Clustering
+    codebook: Codebook | None = None  # the groups and their tree, in place of those found
+
+    @property
+    def codebook_texts(self) -> list[str]:
+        if (book := self.codebook) is None:
+            return []
+        return [*book.topics, *book.descriptions.values(), *chain(*book.examples.values())]
 
     @classmethod
-    def of(cls, config: Config, groups: int | None, depth: int) -> Self:
+    def of(
+        cls, config: Config, groups: int | None, depth: int, codebook: Codebook | None = None
+    ) -> Self:
         cost = config.tree_cost if callable(config.tree_cost) else arranging.COSTS[config.tree_cost]
-        return cls(groups, depth, cost, Clustering.of(config))
+        return cls(groups, depth, cost, Clustering.of(config), codebook)
+
+
+@dataclass(frozen=True)
+class Names:
+    """How names are compared with phrases."""
+
+    embed: Embed
+    vocabulary: Vocabulary | None  # only the pretrained metric has one
 
 
 def discover_topics(
-    mentions: Mentions, embedded: Embedded, edits: Edits, constraints: Constraints, shape: Shape
-) -> Topics:
-    """Group the phrases that are not ignored, and arrange the groups."""
-    kept = np.flatnonzero(~constraints.ignored)
-    phrases = [mentions.phrases[i] for i in kept]
-    counts, vectors, pinned = (
-        mentions.counts[kept],
-        embedded.vectors[kept],
-        constraints.pinned[kept],
-    )
+    opinions: Opinions,
+    embedded: Embedded,
+    edits: Edits,
+    constraints: Constraints,
+    shape: Shape,
+    names: Names,
+) -> tuple[Topics, Coder | None]:
+    """Group the phrases that are not ignored, and arrange the groups. A codebook gives a coder."""
+    mentions, kept = opinions.mentions, np.flatnonzero(~constraints.ignored)
+    phrases = describe_phrases(opinions, embedded, constraints.pinned).take(kept)
+    labels, notes = np.full(len(mentions.phrases), -1), list(constraints.notes)
 
-    pointed = subject.pointed_at(mentions)[kept]
-    # Where a person marked the phrases, the thing reviewed is one aspect among the others.
-    apart = subject.subject_phrases(pointed, counts) & (not mentions.given)
-    found = cluster_beside(apart, vectors, counts, shape.clustering, shape.groups, pinned)
-    groups = name_groups(phrases, counts, vectors, found, constraints.names)
-    labels = np.full(len(mentions.phrases), -1)
-    labels[kept] = found
+    coder, suggestions = None, []
+    moves = (shape.codebook.parents if shape.codebook else {}) | edits.parents
+    if shape.codebook:
+        groups, coder = code_phrases(phrases, constraints.names, shape.codebook, names.embed)
+        labels[kept] = groups.labels
+        root = root_and_other(shape.codebook, constraints.names)[0]
+        parents = dict.fromkeys([*shape.codebook.topics, *groups.names], root) | {root: ""}
+        suggestions = _suggestions(phrases, groups, names.vocabulary, list(parents))
+        notes += announce(_codebook_notes(shape.codebook, groups))
+    else:
+        root_name = None if opinions.verdict is None else OVERALL
+        settings = shape.groups, shape.clustering, names.vocabulary, root_name
+        groups = find_groups(phrases, constraints.names, *settings)
+        labels[kept] = groups.labels
+        contexts = arranging.group_contexts(embedded.contexts, labels, shape.clustering.neighbours)
+        parents = _arrange(phrases, groups, contexts, shape, names.vocabulary)
 
-    parents = arranging.arrange(
-        groups,
-        contexts=arranging.group_contexts(embedded.contexts, labels, shape.clustering.neighbours),
-        meanings=mean_by(found, vectors),
-        counts=np.bincount(found, counts),
-        root=subject.subject_group(pointed, counts, found),
-        depth=shape.depth,
-        cost=shape.cost,
+    other = None if groups.other is None else groups.names[groups.other]
+    taxonomy = arranging.edited(
+        parents, moves, spellings(mentions.forms, groups.names, labels), other
     )
-    taxonomy = arranging.edited(parents, edits, spellings(mentions.forms, groups, labels))
-    notes = list(constraints.notes)
     if absent := [repr(name) for name in edits.parents if name not in taxonomy.parents]:
         notes += announce(
             [f"Warning: there is no group {some(absent)}; its parent is kept for later."]
         )
-
-    doubts = placement.doubts(unit(vectors[:CORE]), found[:CORE], counts[:CORE], pinned[:CORE] >= 0)
-    doubts = [replace(doubt, phrase=int(kept[doubt.phrase])) for doubt in doubts]
-    return Topics(groups, labels, taxonomy, doubts, None, notes)
+    doubts = [replace(d, phrase=int(kept[d.phrase])) for d in _doubts(phrases, groups)]
+    return Topics(groups.names, labels, taxonomy, doubts, None, suggestions, notes), coder
 
 
 def choose_exemplars(mentions: Mentions, embedded: Embedded, topics: Topics) -> Exemplars:
     chosen = np.flatnonzero(topics.labels >= 0)[:CORE]
     vectors = unit(embedded.vectors[chosen]).astype(np.float16)
     return Exemplars([mentions.phrases[i] for i in chosen], vectors)
+
+
+def _arrange(
+    phrases: Phrases,
+    groups: Groups,
+    contexts: np.ndarray,
+    shape: Shape,
+    vocabulary: Vocabulary | None,
+) -> dict[str, str]:
+    counts, meanings = (
+        np.bincount(groups.labels, phrases.counts),
+        mean_by(groups.labels, phrases.vectors),
+    )
+    topics = [g for g in range(len(groups.names)) if g not in (groups.root, groups.other)]
+    if vocabulary is None or len(topics) < 2:
+        return arranging.arrange(
+            groups.names, contexts, meanings, counts, groups.root, shape.depth, shape.cost
+        )
+    taken = {name.lower() for name in groups.names}
+    root = unused([arranging.ROOT], taken) if groups.root is None else groups.names[groups.root]
+    shares = vocabulary.heading_shares(
+        phrases.centres(vocabulary.centred(phrases.meanings), groups.labels)
+    )
+    parents = arrange_under_headings(
+        [groups.names[g] for g in topics],
+        tree_vectors(contexts, meanings, shares)[topics],
+        counts[topics],
+        shares[topics],
+        vocabulary.headings,
+        root,
+        shape.depth,
+        shape.cost,
+    )
+    return dict.fromkeys(groups.names, root) | parents | {root: ""}
+
+
+def _suggestions(
+    phrases: Phrases, groups: Groups, vocabulary: Vocabulary | None, reserved: list[str]
+) -> list[Suggestion]:
+    leftovers = phrases.take((groups.labels == groups.other) & (phrases.pinned < 0))
+    return (
+        suggest_topics(leftovers, phrases.counts.sum(), vocabulary, reserved) if leftovers else []
+    )
+
+
+def _codebook_notes(codebook: Codebook, groups: Groups) -> list[str]:
+    filled = {*groups.names, *codebook.parents.values()}
+    empty = [repr(topic) for topic in codebook.topics if topic not in filled]
+    return (
+        [f"No phrase fits the topic(s) {some(empty)}; they are kept for later data."]
+        if empty
+        else []
+    )
+
+
+def _doubts(phrases: Phrases, groups: Groups) -> list[placement.Doubt]:
+    first = phrases.take(np.arange(min(len(phrases), CORE)))
+    labels = groups.labels[:CORE]
+    settled = (first.pinned >= 0) | (first.general & (labels == groups.root))
+    return placement.doubts(unit(first.vectors), labels, first.counts, settled)

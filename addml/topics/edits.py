@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from addml.corpus.formats import open_tables
-from addml.corpus.spelling import fold
+from addml.corpus.spelling import Fold, fold, lookup
 from addml.corpus.table import Table, unguard
 from addml.errors import InputError, some
 from addml.progress import announce
@@ -29,18 +28,6 @@ class Edits:
     groups: dict[str, str] = field(default_factory=dict)
     parents: dict[str, str] = field(default_factory=dict)
 
-    @cached_property
-    def _by_key(self) -> dict[str, str]:
-        return {fold(phrase): group for phrase, group in reversed(self.groups.items())}
-
-    def group_of(self, spelling: str) -> str | None:
-        """The group given to this spelling, or else to a variant of it."""
-        return self.groups.get(spelling) or self._by_key.get(fold(spelling))
-
-    def key(self, spelling: str) -> tuple[str, str | None]:
-        """Variants are one phrase, unless they were put in different groups."""
-        return fold(spelling), self.group_of(spelling)
-
     def wanted(self) -> list[str]:
         """The phrases that were given a real group."""
         return [phrase for phrase, group in self.groups.items() if group != IGNORE]
@@ -56,9 +43,11 @@ class Constraints:
     notes: list[str]
 
 
-def constrain(edits: Edits, phrases: Sequence[str], count: int | None = None) -> Constraints:
+def constrain(
+    edits: Edits, phrases: Sequence[str], count: int | None = None, fold: Fold = fold
+) -> Constraints:
     """Match edits to phrases. An unlisted phrase that is itself a group's name joins that group."""
-    given = [edits.group_of(phrase) for phrase in phrases]
+    given = list(map(lookup(edits.groups, fold), phrases))
     names = sorted({group for group in given if group and group != IGNORE})
     namesakes = {fold(name): name for name in [*edits.parents, *edits.parents.values(), *names]}
     given = [group or namesakes.get(fold(p)) for group, p in zip(given, phrases, strict=True)]
@@ -118,7 +107,7 @@ def read_edits(source: Any) -> Edits:
             _record(table, groups, phrase.lower(), group, number, "groups")
         if parent and group != IGNORE:
             _record(table, parents, group, parent, number, "parents")
-    _check_cycles(table, parents)
+    check_cycles(table, parents)
     return Edits(
         *({key: value for key, (value, _) in given.items()} for given in (groups, parents))
     )
@@ -135,7 +124,8 @@ def _record(
         )
 
 
-def _check_cycles(table: Table, parents: dict[str, tuple[str, int]]) -> None:
+def check_cycles(table: Table, parents: dict[str, tuple[str, int]]) -> None:
+    """`parents` has each name's parent, with the row that gave it."""
     cleared: set[str] = set()
     for name in parents:
         path: dict[str, int] = {}

@@ -9,6 +9,23 @@ from addml.topics.taxonomy import Taxonomy
 
 
 @dataclass(frozen=True)
+class Groups:
+    """Named groups of some phrases, before they are arranged."""
+
+    names: list[str]
+    labels: np.ndarray  # [phrases] a position in `names`
+    root: int | None = None  # the group of the thing reviewed
+    other: int | None = None  # the group of what fits nowhere
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    topic: str
+    mentions: int
+    phrases: list[str]  # the commonest
+
+
+@dataclass(frozen=True)
 class Topics:
     """Each phrase's group, and the tree above the groups."""
 
@@ -17,6 +34,7 @@ class Topics:
     taxonomy: Taxonomy
     doubts: list[Doubt]
     new_themes: list[str] | None  # None unless the groups were learned on other input
+    suggestions: list[Suggestion]  # topics that a codebook lacks
     notes: list[str]
 
 

@@ -7,6 +7,9 @@ from itertools import chain, count
 
 from hierarchy import Tree, from_table
 
+OVERALL, OTHER = "overall", "other"
+"""The usual names for the group of verdicts, and for that of what fits nowhere."""
+
 
 @dataclass(frozen=True)
 class Taxonomy:
@@ -14,6 +17,7 @@ class Taxonomy:
 
     parents: dict[str, str]  # every node's parent; "" for the root
     group_of: dict[str, str]  # each lower-cased spelling's group
+    other: str | None = None  # the group of what fits nowhere, if there is one
 
     @property
     def root(self) -> str:

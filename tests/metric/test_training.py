@@ -159,7 +159,8 @@ def test_four_devices_match_one(tiny):
 
 TWO_HOSTS = """
 ip link set lo up
-run() { "$0" -m addml group "$1" --encoder "$2" --out "$3/$4" --distributed "127.0.0.1:7071,2,$4"; }
+run() { "$0" -m addml group "$1" --encoder "$2" --finder rules \\
+  --out "$3/$4" --distributed "127.0.0.1:7071,2,$4"; }
 run "$@" 1 & run "$@" 0 && wait $!
 """
 
@@ -193,6 +194,6 @@ def test_compilations_do_not_grow_with_the_data(tiny, monkeypatch):
             {"sentence": f"the part {i} is {'ok ' * (i % 9)}", "phrase": f"part {i}"}
             for i in range(phrases)
         ]
-        addml.AspectModel(encoder=tiny).fit(rows)
+        addml.AspectModel(encoder=tiny, finder="rules").fit(rows)
         counts.append(sum(event.endswith("jaxpr_to_mlir_module_duration") for event in events))
     assert 0 < counts[1] <= counts[0]

@@ -102,7 +102,9 @@ def test_phone_width_and_print(visit, fitted):
 
 
 def test_corrections_make_the_round_trip(visit, tiny, tmp_path):
-    first = addml.AspectModel(encoder=tiny).fit(DEMO, edits={"zoom": "Earlier", "absent": "Kept"})
+    first = addml.AspectModel(encoder=tiny, finder="rules").fit(
+        DEMO, edits={"zoom": "Earlier", "absent": "Kept"}
+    )
     home = {row["phrase"]: row["group"] for row in first.groups_}
     page = visit(first.result_)
     open_phrase(page, "shipping")
@@ -120,7 +122,7 @@ def test_corrections_make_the_round_trip(visit, tiny, tmp_path):
     download.value.save_as(edits := tmp_path / "edits.csv")
     after = {
         r["phrase"]: r["group"]
-        for r in addml.AspectModel(encoder=tiny).fit(DEMO, edits=edits).groups_
+        for r in addml.AspectModel(encoder=tiny, finder="rules").fit(DEMO, edits=edits).groups_
     }
     renamed = {p for p in home if home[p] == home["touchscreen"]} - {"shipping", "autofocus"}
     assert after["shipping"] == '=New, "odd"' and "autofocus" not in after
@@ -135,7 +137,9 @@ def test_review_text_stays_text(visit, tiny):
         {"sentence": f"good {p} {nasty}", "phrase": p, "shop": nasty}
         for p in ("<b>x</b>", "__proto__")
     ]
-    page = visit(addml.AspectModel(encoder=tiny, groups=1).fit_transform(rows, by="shop"))
+    page = visit(
+        addml.AspectModel(encoder=tiny, finder="rules", groups=1).fit_transform(rows, by="shop")
+    )
     expect(page.locator("#detail blockquote").first).to_contain_text(nasty)
     assert page.locator("img, #detail b").count() == 0 and page.locator("script").count() == 2
 
@@ -185,3 +189,11 @@ def test_dates_become_periods(values, labels):
 
 def test_an_ambiguous_date_order_is_said():
     assert "month first" in segments("date", ["01/02/2024", "03/04/2024"]).note
+
+
+def test_recurring_issues_and_suggested_topics_show_and_other_is_no_highlight(visit, pretrained):
+    page = visit(addml.AspectModel().fit_transform(DEMO, topics=["Reliability", "Price"]))
+    expect(page.locator("#complaints tbody tr").first).to_contain_text("“stopped working”")
+    expect(page.locator("#complaints tbody tr")).to_have_count(2)
+    expect(page.locator("#detail .recurring li").first).to_contain_text("stopped working in")
+    expect(page.locator("#suggestions")).to_contain_text("battery")

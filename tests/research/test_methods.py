@@ -38,7 +38,9 @@ def test_the_experiments_cluster_as_the_product_does(sets, tiny, wordnet):
         config = replace(RECIPES[recipe], encoder=tiny, word_dim=8, steps=10)
         (split,) = protocol.make_splits(data, 1, "all")
         ((labels,),) = protocol.run_recipe(config, protocol.Trial(data, [split], 1))
-        model = AspectModel(groups=split.groups, recipe=config).fit(sets / "toy" / "mentions.tsv")
+        model = AspectModel(groups=split.groups, recipe=config, finder="rules").fit(
+            sets / "toy" / "mentions.tsv"
+        )
         group_of = {row["phrase"]: row["group"] for row in model.groups_}
         theirs = [group_of[phrase] for phrase in data.mentions.phrases]
         assert scores.all_scores(np.array(theirs), labels)["ARI"] == 1

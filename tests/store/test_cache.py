@@ -9,8 +9,8 @@ from addml.encoder.hub import locate
 from addml.features.records import Features
 from addml.learning.fitting import Learner
 from addml.opinions import lexicons
-from addml.opinions.finder import RuleFinder
 from addml.opinions.records import Search
+from addml.opinions.rules.finder import RuleFinder
 from addml.store import cache, reuse
 from tests.helpers import DEMO, random_arrays, reviews_of, snapshot
 
@@ -60,7 +60,9 @@ def test_a_key_follows_its_inputs_and_the_word_lists(tmp_path, monkeypatch):
 
 def test_a_rerun_with_edits_repeats_no_stage_and_equals_a_fresh_run(folder, tiny, monkeypatch):
     def run(name, edits):
-        addml.AspectModel(encoder=tiny).fit(DEMO, edits=edits).save(folder.parent / name)
+        addml.AspectModel(encoder=tiny, finder="rules").fit(DEMO, edits=edits).save(
+            folder.parent / name
+        )
         return snapshot(folder.parent / name)
 
     edits = {"price": "money", "lens": "money", "cost": "other"}

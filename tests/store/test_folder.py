@@ -43,7 +43,7 @@ def test_a_full_disk_or_ctrl_c_leaves_the_earlier_run(
 
     before = snapshot(run)
     monkeypatch.setattr(writing, "render", fail)
-    done = command("group", DEMO, "--out", run, "--encoder", tiny, "--groups", 2)
+    done = command("group", DEMO, "--out", run, "--finder=rules", "--encoder", tiny, "--groups", 2)
     assert done[0] == status and message in done[2] and snapshot(run) == before
 
 
@@ -134,6 +134,10 @@ def test_any_text_survives_saving_and_loading(saved, tmp_path_factory, groups, l
     (out := tmp_path_factory.mktemp("any")).joinpath("model").mkdir()
     save_model(model, out)
     back = load_model(out)
-    assert (back.edits, back.listed, back.taxonomy) == (model.edits, listed, model.taxonomy)
+    assert (back.edits, back.listed, back.topics.taxonomy) == (
+        model.edits,
+        listed,
+        model.topics.taxonomy,
+    )
     assert list(back.edits.groups) == list(groups)
-    assert (back.exemplars.vectors == model.exemplars.vectors).all()
+    assert (back.topics.exemplars.vectors == model.topics.exemplars.vectors).all()

@@ -1,20 +1,45 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.metrics import adjusted_rand_score
 
-from addml import RECIPES, InputError
+import hierarchy
+from addml import InputError
 from addml.topics import arranging, clustering, placement
 from addml.topics.clustering import Clustering
 from addml.topics.edits import IGNORE, constrain, read_edits
-from addml.topics.naming import name_groups
+from addml.topics.grouping import find_groups
+from addml.topics.headings import arrange_under_headings
+from addml.topics.naming import name_by_phrases
+from addml.topics.phrases import Phrases
 from addml.topics.taxonomy import lineage, tidy
+from addml.topics.vocabulary import load_vocabulary
+from addml.topics.ward import cut_steps, ward_steps
 from addml.vectors import smooth, unit
 from tests.helpers import write_csv
 
 BLOB = np.tile(np.arange(4), 15)
 POINTS = unit(np.eye(12)[BLOB] + np.random.default_rng(0).normal(0, 0.08, (60, 12))).astype("f")
+
+VOCABULARY = load_vocabulary(
+    lambda texts: unit(np.random.default_rng(0).normal(size=(len(texts), 5)))
+)
+
+
+def phrases_of(vectors, texts=None, counts=None, pinned=None, general=None):
+    n = len(vectors)
+    return Phrases(
+        texts=np.array(texts or [f"p{i}" for i in range(n)], object),
+        counts=np.ones(n) if counts is None else counts,
+        vectors=vectors,
+        meanings=np.resize(vectors, (n, 5)),
+        pinned=np.full(n, -1) if pinned is None else pinned,
+        pointed=np.zeros(n),
+        general=np.zeros(n, bool) if general is None else general,
+        capitalised=np.zeros(n, bool),
+    )
 
 
 @pytest.mark.parametrize("core", [2000, 20])
@@ -24,40 +49,76 @@ def test_clear_clusters_are_found_also_beyond_the_core(core, monkeypatch):
     assert len(set(zip(labels, BLOB, strict=True))) == len(set(labels)) == 4
 
 
+@settings(max_examples=150)
 @given(
-    st.integers(0, 999), st.integers(1, 30), st.sampled_from(["default", "paper"]), st.booleans()
+    st.integers(0, 999),
+    st.integers(1, 30),
+    st.sampled_from(["ward", "linkage", "random"]),
+    st.booleans(),
+    st.sampled_from([None, VOCABULARY]),
+    st.sampled_from([None, "overall"]),
 )
-def test_exactly_the_groups_asked_for_and_edits_always_hold(seed, phrases, recipe, tied):
+def test_exactly_the_groups_asked_for_and_edits_always_hold(
+    seed, size, start, tied, vocabulary, root
+):
     random = np.random.default_rng(seed)
-    vectors = (
-        random.integers(2, size=(phrases, 2)) if tied else random.normal(size=(phrases, 5))
-    ).astype("f")
-    pinned = (
-        np.unique(
-            [-1, *np.where(random.random(phrases) < 0.3, random.integers(3, size=phrases), -1)],
-            return_inverse=True,
-        )[1][1:]
-        - 1
+    vectors = random.integers(2, size=(size, 2)) if tied else random.normal(size=(size, 5))
+    drawn = np.where(random.random(size) < 0.3, random.integers(3, size=size), -1)
+    pinned = np.unique([-1, *drawn], return_inverse=True)[1][1:] - 1
+    given = random.permutation(["a", "Other", "overall"]).tolist()[: pinned.max() + 1]
+    count = int(random.integers(max(len(given), 1), len(given) + (pinned < 0).sum() + 1))
+    phrases = phrases_of(vectors.astype("f"), pinned=pinned, general=random.random(size) < 0.2)
+    groups = find_groups(phrases, given, count, Clustering(start=start), vocabulary, root)
+    assert set(groups.labels) == set(range(count)) and (groups.labels == pinned)[pinned >= 0].all()
+    assert groups.names[: len(given)] == given
+    assert len({name.lower() for name in groups.names}) == len(groups.names) == count
+
+
+@pytest.mark.parametrize("count", [2, 5, 11])
+def test_a_weight_in_wards_linkage_counts_as_that_many_copies(count):
+    random = np.random.default_rng(count)
+    points, weights = random.normal(size=(25, 3)), random.integers(1, 4, size=25)
+    copies = fcluster(linkage(np.repeat(points, weights, axis=0), "ward"), count, "maxclust")
+    ours = cut_steps(ward_steps(points, weights, np.full(25, -1)), 25, count)
+    assert adjusted_rand_score(copies, np.repeat(ours, weights)) == 1
+
+
+def test_what_fits_nowhere_goes_to_other():
+    points = np.vstack([POINTS, np.eye(12, dtype="f")[8:11]])
+    phrases = phrases_of(points, counts=np.append(np.full(60, 20), [1, 1, 1]))
+    groups = find_groups(phrases, [], 5, Clustering(neighbours=0), VOCABULARY)
+    assert np.flatnonzero(groups.labels == groups.other).tolist() == [60, 61, 62]
+    assert (
+        groups.names[groups.other] == "other" and adjusted_rand_score(groups.labels[:60], BLOB) == 1
     )
-    names, free = pinned.max() + 1, (pinned < 0).sum()
-    count = int(random.integers(max(names, 1), names + free + 1))
-    labels = clustering.cluster_beside(
-        random.random(phrases) < 0.2,
-        vectors,
-        np.ones(phrases),
-        Clustering.of(RECIPES[recipe]),
-        count,
-        pinned,
-    )
-    assert set(labels) == set(range(count)) and (labels == pinned)[pinned >= 0].all()
 
 
 def test_a_name_is_frequent_central_and_unique():
     vectors = np.array([[0, 1], [1, 0.1], [1, 0], [1, -0.1], [1, 0]], "f")
-    phrases, labels = ["odd one", "photo", "pic", "image", "taken"], np.array([1, 1, 1, 1, 0])
-    counts = np.array([12, 10, 1, 9, 1])
-    assert name_groups(phrases, counts, vectors, labels) == ["taken", "photo"]
-    assert name_groups(phrases, counts, vectors, labels, ["Photo"]) == ["Photo", "image"]
+    texts, labels = ["odd one", "photo", "pic", "image", "taken"], np.array([1, 1, 1, 1, 0])
+    phrases = phrases_of(vectors, texts, np.array([12, 10, 1, 9, 1]))
+    assert name_by_phrases(phrases, labels) == ["taken", "photo"]
+    assert name_by_phrases(phrases, labels, ["Photo"]) == ["Photo", "image"]
+
+
+def test_only_a_plain_noun_phrase_could_be_a_name():
+    texts = ["water pressure", "bass", "cx180", "skullcandy", "qualty", "stopped working", "thing"]
+    phrases = phrases_of(np.zeros((8, 5)), [*texts, "disaster"])
+    assert list(filter(phrases.could_be_a_name, range(8))) == [0, 1]
+
+
+@given(st.integers(0, 999), st.integers(2, 30), st.integers(1, 4))
+def test_a_tree_under_headings_is_sound(seed, groups, depth):
+    random, headings = np.random.default_rng(seed), ["Sound", "Price and value", "Rooms", "Root"]
+    names = ["sound", "rooms", *(f"g{i}" for i in range(groups - 2))]
+    shares = random.dirichlet(np.full(4, 0.2), groups)
+    vectors = random.normal(size=(groups, 4))
+    counts, cost = random.zipf(1.5, groups), hierarchy.readable_cost
+    parents = arrange_under_headings(names, vectors, counts, shares, headings, "root", depth, cost)
+    parents["root"] = ""
+    assert all(lineage(parents, name)[-1] == "root" for name in names)
+    assert max(len(lineage(parents, name)) for name in names) <= depth + 1
+    assert len({name.lower() for name in parents}) == len(parents)
 
 
 def test_general_groups_become_parents_and_headings_cover_their_children():
@@ -103,7 +164,8 @@ def test_edits_are_read_as_tolerantly_as_reviews(tmp_path):
     (tmp_path / "e.csv").write_bytes((text + "'=odd;'-x;\r\n").encode("cp1252"))
     edits = read_edits(tmp_path / "e.csv")
     assert edits.groups == {"screens": "Écran", "thing": IGNORE, "-x": "=odd"}
-    assert edits.parents == {"Écran": "Hardware"} and edits.group_of("screen") == "Écran"
+    assert edits.parents == {"Écran": "Hardware"}
+    assert constrain(edits, ["screen"]).names == ["Écran"]
 
 
 @pytest.mark.parametrize(

@@ -6,15 +6,10 @@ import numpy as np
 
 from addml.corpus.reviews import Reviews
 from addml.corpus.spelling import fold
-from addml.errors import InputError, some
+from addml.opinions.language import note_foreign
 from addml.opinions.listed import PhraseList
-from addml.opinions.records import Mentions, Search, Spans, collect_mentions
+from addml.opinions.records import Mentions, Search, Spans, collect_mentions, nothing_found
 from addml.opinions.rules import candidates, selection
-
-_OTHER_LANGUAGES = (
-    "For other languages, list the phrases in a file and give --phrases FILE "
-    "--encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2."
-)
 
 
 def choose_mentions(reviews: Reviews, places: Sequence[np.ndarray], search: Search) -> Mentions:
@@ -34,35 +29,20 @@ def choose_mentions(reviews: Reviews, places: Sequence[np.ndarray], search: Sear
         row += found.reviews
     rows, sentence, start, text, signs = np.concatenate(tables).T
     del tables
-    if len(foreign) > len(np.unique(rows)):
-        raise InputError(
-            f"{len(foreign):,} of {row:,} reviews do not look English, and phrases are found in "
-            f"English only. {_OTHER_LANGUAGES}"
-        )
-    notes = []
+    notes = note_foreign(foreign, len(np.unique(rows)), row)
     if phrase_list is None:
         keys = selection.choose(_count(list(texts), text, signs)) | set(map(fold, search.also))
         parts = np.array([selection.best_part(run, keys) for run in texts], np.int32).reshape(-1, 2)
     else:
         parts = np.array([(0, len(run)) for run in texts], np.int32).reshape(-1, 2)
-        met = set(map(fold, texts))
-        if unmet := [repr(p) for key, p in phrase_list.phrases.items() if key not in met]:
-            notes.append(f"{len(unmet):,} listed phrase(s) are in no review: {some(unmet)}.")
-    if foreign:
-        notes.append(
-            f"{len(foreign):,} review(s) do not look English and gave no phrases "
-            f"({some(foreign)}). {_OTHER_LANGUAGES}"
-        )
+        notes += phrase_list.note_unmet(texts)
     keep = (parts[:, 1] > 0)[text]
     if not keep.any():
-        raise InputError(
-            f"No {'listed' if listed else 'aspect'} phrase was found in {row:,} review(s). Check "
-            "the column with --text-column, or list the phrases with --phrases FILE."
-        )
+        raise nothing_found(reviews, search)
     used, sentence = np.unique(sentence[keep], return_inverse=True)
     first, last = (start[keep, None] + parts[text[keep]]).T
     spans = Spans([sentences[i] for i in used], sentence.astype(np.int32), first, last)
-    return collect_mentions(reviews, spans, rows[keep], notes, search.key)
+    return collect_mentions(reviews, spans, rows[keep], notes, search)
 
 
 def _count(texts: list[str], text: np.ndarray, signs: np.ndarray) -> selection.Runs:

@@ -37,6 +37,7 @@ function drawDetail() {
         ` Reviews that criticise it rate ${node.rating.toFixed(2)}, against ${data.rating.toFixed(2)} overall.`),
     node.own && node.children.length > 0 &&
       hint(`That includes the groups below it. Its own phrases have ${plural(sum(node.own.counts), "mention")}.`),
+    [NEGATIVE, POSITIVE].map((sentiment) => recurring(members, sentiment)),
     el("h3", {}, "Phrases (choose one to move or ignore it)"),
     chips(members, edits),
     editing && phraseForm(editing),
@@ -45,6 +46,18 @@ function drawDetail() {
     [NEGATIVE, POSITIVE, NEUTRAL].map((sentiment) => examples(members, sentiment)),
     node.own && [el("h3", {}, "Correct this group"), groupForm(node, name)]);
   $("detail").replaceChildren(parts);
+}
+
+const quotation = ([before, phrase, after], sentiment) =>
+  el("blockquote", { className: `of-${SENTIMENTS[sentiment]}`, dir: "auto" }, before, el("mark", {}, phrase), after);
+
+function recurring(members, sentiment) {
+  const all = members.flatMap((member) => member.own.issues).filter(([side]) => side === sentiment);
+  const largest = all.sort((a, b) => b[2] - a[2]).slice(0, sentiment === NEGATIVE ? 5 : 3);
+  const items = largest.map(([, text, reviews, quote]) =>
+    el("li", {}, el("b", {}, text), ` in ${plural(reviews, "review")}`, quotation(quote, sentiment)));
+  const title = sentiment === NEGATIVE ? "Recurring complaints" : "Recurring praise";
+  return items.length > 0 && [el("h3", {}, title), el("ul", { className: "recurring" }, items)];
 }
 
 function interleave(lists) {
@@ -102,11 +115,9 @@ function examples(members, sentiment) {
   const all = interleave(members.map((member) => member.own.examples[sentiment]));
   const matching = all.filter((quote) => query && quote.join("").toLowerCase().includes(query));
   const quotes = (matching.length ? matching : all).slice(0, sentiment === NEUTRAL ? 2 : 6);
-  const className = `of-${SENTIMENTS[sentiment]}`;
   return quotes.length > 0 && [
     el("h3", {}, ["Complaints", "Neutral", "Praise"][sentiment]),
-    ...quotes.map(([before, phrase, after]) =>
-      el("blockquote", { className, dir: "auto" }, before, el("mark", {}, phrase), after)),
+    ...quotes.map((quote) => quotation(quote, sentiment)),
   ];
 }
 

@@ -15,17 +15,31 @@ function drawTotals() {
   $("notes").append(el("ul", {}, [...data.notes, method].map((note) => el("li", {}, note))));
 }
 
-// The root's own phrases name the thing reviewed, which is no finding.
+// The root's own phrases speak of the thing as a whole, and "other" of no one thing.
+const isTopic = (node) => groups.length === 1 || (node.index > 0 && node.name !== data.other);
+
 function highlights(sentiment) {
   const weight = ({ own }) => own.counts[sentiment] ** 2 / sum(own.counts);
-  const candidates = groups.filter((node) => weight(node) > 0 && (node.index > 0 || groups.length === 1));
+  const candidates = groups.filter((node) => weight(node) > 0 && isTopic(node));
   return candidates.sort((a, b) => weight(b) - weight(a)).slice(0, HIGHLIGHTS);
+}
+
+function commonest(issues, sentiment) {
+  const texts = issues.filter(([side]) => side === sentiment).slice(0, 2).map(([, text]) => `“${text}”`);
+  return texts.length > 0 && el("small", { className: "issues" }, texts.join(", "));
+}
+
+function drawSuggestions() {
+  const rows = data.suggestions.map(({ topic, mentions, phrases }) =>
+    el("li", {}, el("b", {}, topic), ` (${plural(mentions, "mention")}): ${phrases.join(", ")}`));
+  $("suggestions").hidden = false;
+  $("suggestions").append(el("ul", {}, rows));
 }
 
 function drawHighlights(id, sentiment, noun) {
   const rated = sentiment === NEGATIVE && data.rating !== null;
   const rows = highlights(sentiment).map(({ name, own }) => [
-    link(name), number(own.counts[sentiment]), percent(own.counts[sentiment], sum(own.counts)),
+    [link(name), commonest(own.issues, sentiment)], number(own.counts[sentiment]), percent(own.counts[sentiment], sum(own.counts)),
     ...(rated ? [own.rating?.toFixed(2) ?? "–"] : []),
   ]);
   const header = ["", noun, "of its mentions", ...(rated ? [`critics’ rating (all: ${data.rating.toFixed(2)})`] : [])];
@@ -96,7 +110,7 @@ function search() {
 
 function drawComparison() {
   const { labels, reviews, column, trend, note } = data.by;
-  const top = [...groups].sort((a, b) => sum(b.counts) - sum(a.counts)).filter((n) => n.index || groups.length === 1);
+  const top = [...groups].sort((a, b) => sum(b.counts) - sum(a.counts)).filter(isTopic);
   const holder = el("div", {});
   const draw = () => {
     const counts = data.by[choice.value];
@@ -169,6 +183,7 @@ $("tree").append(branch(nodes[0]));
 openLargest();
 if (data.by) drawComparison();
 if (data.changes) drawChanges();
+if (data.suggestions.length) drawSuggestions();
 $("search").oninput = search;
 $("expand").onclick = () => {
   const open = $("expand").textContent === "Open all";

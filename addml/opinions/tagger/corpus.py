@@ -1,0 +1,42 @@
+"""The reviews as distinct sentences, so that each is tagged once."""
+
+from array import array
+from dataclasses import dataclass
+
+import numpy as np
+
+from addml.corpus.reviews import Reviews
+from addml.corpus.sentences import plain_text, split_sentences
+from addml.opinions.language import is_english
+from addml.opinions.tagger.words import repair
+from addml.progress import track
+
+
+@dataclass(frozen=True)
+class Corpus:
+    sentences: list[str]  # distinct
+    sentence: np.ndarray  # [uses] a position in `sentences`, in the input's order
+    row: np.ndarray  # [uses] the review that it stands in
+    foreign: list[str]  # the ids of the reviews that were left out
+
+    def spread(self, sentence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For items sorted by their sentence: each one again for every use, and that use's row."""
+        counts = np.bincount(sentence, minlength=len(self.sentences))
+        firsts, each = (np.cumsum(counts) - counts)[self.sentence], counts[self.sentence]
+        within = np.arange(each.sum()) - np.repeat(np.cumsum(each) - each, each)
+        return np.repeat(firsts, each) + within, np.repeat(self.row, each)
+
+
+def split_reviews(reviews: Reviews, english_only: bool) -> Corpus:
+    numbers: dict[str, int] = {}
+    sentence, row, foreign = array("i"), array("i"), []
+    texts = track(reviews.texts(), "Splitting sentences, reviews", len(reviews.rows.ids))
+    for number, text in enumerate(texts):
+        text = repair(text)
+        if english_only and not is_english(plain_text(text)):
+            foreign.append(reviews.rows.ids[number])
+            continue
+        for part in split_sentences(text):
+            sentence.append(numbers.setdefault(part, len(numbers)))
+            row.append(number)
+    return Corpus(list(numbers), np.array(sentence, np.int32), np.array(row, np.int32), foreign)

@@ -1,0 +1,71 @@
+"""What a mention says, in a few words: "battery drains fast", "poor bass", "won't charge"."""
+
+import re
+from typing import NamedTuple
+
+from addml.opinions.inflection import fold_inflections
+from addml.opinions.rules import parts_of_speech
+from addml.opinions.sentiment.nearby import NEGATIONS
+
+_REACH = 60  # characters on each side
+_MOST_WORDS = 3
+_QUALIFIERS = NEGATIONS | {"too"}
+_FILLERS = frozenset(
+    "very really quite pretty so just also extremely super bit little a at all that much "
+    "still even only always has have had got gets get getting it's".split()
+)
+# In the tags of `parts_of_speech`, with ! for a qualifier and _ for a filler.
+_PREDICATE = re.compile(r"[B_L]*(?:!+[B_L]*[OJVGNR]|[OJVG])[!_]*[OJGR]?")
+_MODIFIER = re.compile(r"(?:![_D]*[OJVGK]?|[OJ])[_D]*$")
+_NEGATED = re.compile(r"![B_]*$")
+
+
+class Statement(NamedTuple):
+    text: str  # as it was written, in lower case and without fillers
+    key: tuple[str, ...]  # equal for the same words in another order or tense
+    is_bare: bool  # whether it is a noun about which nothing was picked up
+
+
+def statement(sentence: str, start: int, end: int) -> Statement:
+    """A noun with the words that judge it, or another phrase with any negation before it.
+
+    >>> statement("The battery is draining very fast, sadly", 4, 11).text
+    'battery is draining fast'
+    >>> statement("It has really poor bass", 19, 23).text
+    'poor bass'
+    >>> statement("They are not very comfortable", 18, 29).text
+    'not comfortable'
+    """
+    before = _tokens(sentence[max(start - _REACH, 0) : start])
+    phrase, after = _tokens(sentence[start:end]), _tokens(sentence[end : end + _REACH])
+    words = [*before, *phrase, *after]
+    tags = _tags(words)
+    first, last = len(before), len(before) + len(phrase)
+    if tags[last:].startswith("N") and words[last].endswith("s"):
+        tags = f"{tags[:last]}V{tags[last + 1 :]}"  # "drains": a plural would be in the phrase
+    is_noun = tags[first:last].endswith("N") and "!" not in tags[first:last]
+    if not is_noun:
+        negated = _NEGATED.search(tags, 0, first)
+        first = negated.start() if negated else first
+    elif (predicate := _PREDICATE.match(tags, last)) and not tags.endswith("O", 0, first):
+        last = predicate.end()
+    elif modifier := _MODIFIER.search(tags, max(first - _MOST_WORDS - 1, 0), first):
+        first = modifier.start()
+    own = range(len(before), len(before) + len(phrase))
+    kept = [i for i in range(first, last) if i in own or tags[i] != "_"]
+    telling = ("not" if words[i] in NEGATIONS else words[i] for i in kept if tags[i] not in "BLD")
+    key = tuple(sorted(set(map(fold_inflections, telling))))
+    return Statement(" ".join(words[i] for i in kept), key, is_noun and len(kept) == len(phrase))
+
+
+def _tokens(text: str) -> list[str]:
+    return parts_of_speech.TOKEN.findall(text.lower().replace("’", "'"))
+
+
+def _tags(words: list[str]) -> str:
+    tags = parts_of_speech.tag(words)
+    marked = (
+        "!" if w in _QUALIFIERS else "_" if w in _FILLERS else t
+        for w, t in zip(words, tags, strict=True)
+    )
+    return "".join(marked)
