@@ -15,7 +15,8 @@ from tests.helpers import DEMO, ROOT, write_csv
 LAYERS = """errors progress arrays config vectors devices corpus encoder pretrained opinions
 features training metric learning topics analysis pipeline report store stages api cli __main__
 research pretraining""".split()
-PAGES = [ROOT / "README.md", ROOT / "WORKSPACE.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
+PAGES += [ROOT / "addml" / "pretrained" / "CARD.md"]
 
 
 def imports(path):
@@ -76,6 +77,7 @@ def test_a_pages_links_examples_and_commands_work(page, hub, command, tmp_path, 
     for name in ("reviews.csv", "next-month.csv"):
         shutil.copy(DEMO, name)
     write_csv(tmp_path / "edits.csv", [("phrase", "group"), ("charger", "battery")])
+    write_csv(tmp_path / "topics.csv", [("topic",), ("Power",), ("Money",)])
     for line in re.findall(r"^addml (.*?)(?: +#.*)?$", text, re.MULTILINE):
         assert command(*shlex.split(line))[0] == 0, line
     scope = {}
