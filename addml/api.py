@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from addml.config import Config, resolve
 from addml.corpus.columns import Reading
-from addml.corpus.reviews import open_sources, read_reviews
+from addml.corpus.reviews import open_sources, read_reviews, usual_by
 from addml.encoder.hub import Source, locate_again
 from addml.errors import InputError
 from addml.opinions.language import mostly_english
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     import numpy as np
 
     from addml.analysis import Analysis, Model
+    from addml.report.findings import Findings
     from hierarchy import Tree
 
 Rows = list[dict[str, Any]]
@@ -66,6 +67,26 @@ class Result:
         return list(self._analysis.topics.new_themes or [])
 
     @cached_property
+    def by_review(self) -> Rows:
+        """The rows of `by-review.csv`."""
+        from addml.report.tables import REVIEW_COLUMNS, review_rows
+
+        rows = review_rows(self._analysis, self._findings)
+        return [dict(zip(REVIEW_COLUMNS, row, strict=True)) for row in rows]
+
+    @cached_property
+    def by_topic(self) -> Rows:
+        """The rows of `by-topic.csv`."""
+        from addml.report.tables import topic_rows
+
+        return topic_rows(self._findings)
+
+    @property
+    def moved(self) -> Rows:
+        """The unlisted phrases that followed the edits: `phrase`, `was` and `now`."""
+        return list(map(dataclasses.asdict, self._analysis.topics.moved))
+
+    @cached_property
     def issues(self) -> Rows:
         """The rows of `recurring-issues.csv`."""
         from addml.report.tables import ISSUE_COLUMNS, issue_rows
@@ -80,27 +101,37 @@ class Result:
     @property
     def notes(self) -> list[str]:
         """Which columns were read, and what was skipped or odd."""
-        return list(self._analysis.notes)
+        return [*self._analysis.notes, *self._findings.notes]
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the tables, the tree, the report and the model, as the command does."""
         with publishing(Path(folder)) as draft:
-            self._write(draft)
+            self._write(draft, Path(folder))
 
-    def _write(self, draft: Path) -> None:
+    def _write(self, draft: Path, out: Path) -> None:
+        from addml.store.earlier import keep_dropped_edits, refuse_trained_model
         from addml.store.writing import write_run
 
-        write_run(self._analysis, draft)
+        if self._analysis.topics.new_themes is not None:
+            refuse_trained_model(out)
+        write_run(self._analysis, self._findings, draft)
+        keep_dropped_edits(out, self._analysis.model)
+
+    @cached_property
+    def _findings(self) -> Findings:
+        from addml.report.findings import find
+
+        return find(self._analysis)
 
     def __str__(self) -> str:
-        from addml.report.tables import summary
+        from addml.report.summary import summary
 
-        return summary(self._analysis)
+        return summary(self._analysis, self._findings)
 
     def _repr_html_(self) -> str:
         from addml.report.rendering import render
 
-        page = html.escape(render(self._analysis))
+        page = html.escape(render(self._analysis, self._findings))
         return (
             '<iframe title="addml report" sandbox="allow-scripts allow-downloads allow-forms" '
             f'style="width:100%;height:720px;border:0" srcdoc="{page}"></iframe>'
@@ -183,10 +214,15 @@ class AspectModel:
         return self
 
     def transform(self, data: Any, **reading: Any) -> Result:
-        """Read new data with no training. It takes the same data and `reading` as `fit`."""
+        """Read new data with no training. It takes the same data and `reading` as `fit`.
+
+        It compares by the column that `fit` did, where the data has it; `by=""` turns that off.
+        """
         model, how = self._fitted(), Reading(**reading)
         sources, source = open_sources(data, how, model.reading), self._encoder_source()
-        reviews = read_reviews(sources, how.by)
+        reviews = read_reviews(
+            sources, usual_by(sources, model.reading.by) if how.by is None else how.by
+        )
 
         from addml import pipeline, stages
 

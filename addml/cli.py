@@ -122,9 +122,12 @@ def _group(flags: argparse.Namespace) -> None:
 
 
 def _apply(flags: argparse.Namespace) -> None:
+    from addml.store.earlier import refuse_trained_model
+
     model = addml.load(flags.run, encoder=flags.encoder).set_params(read_all=flags.read_all)
     if flags.run.resolve() in (flags.out.resolve(), flags.out.resolve() / "model"):
         raise InputError(f"{flags.out} holds the saved run. Choose another --out.")
+    refuse_trained_model(flags.out)
     _publish(flags.out, flags.inputs, lambda: model.transform(flags.inputs, **_reading(flags)))
 
 
@@ -134,7 +137,7 @@ def _publish(out: Path, inputs: list[Path], compute: Callable[[], "addml.Result"
 
     with publishing(out, inputs) as draft:
         result = compute()
-        result._write(draft)
+        result._write(draft, out)
     print(f"{result}\n\nOpen {printable(str(out / 'report.html'))}")
 
 

@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 
+import numpy as np
+
 from addml import devices
-from addml.analysis import Analysis, Model, spelling_counts, tally
+from addml.analysis import Analysis, Model, spelling_counts
 from addml.config import Config
 from addml.corpus.columns import Reading
 from addml.corpus.reviews import Reviews
+from addml.counting import count_reviews, tally
 from addml.encoder.encoding import Encoder
 from addml.encoder.words import WordVectors
 from addml.features.blocks import Sampling, choose_embedder, feature_blocks
@@ -16,13 +19,15 @@ from addml.features.extraction import Embedder
 from addml.features.meanings import text_meanings
 from addml.learning.fitting import Learner
 from addml.learning.inference import embed
+from addml.learning.record import Embedded, Metric
 from addml.opinions.finder import Finder
-from addml.opinions.records import Search
+from addml.opinions.records import Mentions, Search
 from addml.pretrained.weights import Weights
 from addml.progress import log
 from addml.topics.clustering import CORE
+from addml.topics.correcting import correct_topics, match_edits
 from addml.topics.discovery import Names, Shape, choose_exemplars, discover_topics
-from addml.topics.edits import Edits, constrain
+from addml.topics.edits import Edits
 from addml.topics.extension import SavedTopics, extend_topics, recognise
 from addml.topics.recurring import recurring_issues
 from addml.topics.vocabulary import Embed, load_vocabulary
@@ -52,24 +57,28 @@ class Stages:
 
 def fit(reviews: Reviews, request: Request, stages: Stages) -> Analysis:
     """Find the reviews' opinions, learn a metric on them, and group and arrange their phrases."""
-    config, edits = request.config, request.edits
-    search = Search(request.listed, edits.wanted(), edits.groups)
-    opinions, finder = stages.finder.find(reviews, search)
-    mentions = opinions.mentions
-    constraints = constrain(edits, mentions.phrases, request.shape.groups, mentions.fold)
-
-    log.info("Encoding %s phrases on %s", f"{len(mentions.phrases):,}", devices.describe())
-    embedder = choose_embedder(config, mentions, stages.encoder, request.shape.codebook_texts)
-    blocks = feature_blocks(embedder, mentions, Sampling.of(config), CORE)
-    commonest = next(blocks)
-    metric = stages.learner.learn(commonest, constraints.pinned)
-    embedded = embed(metric, chain([commonest], blocks))
-
+    config, edits, shape = request.config, request.edits, request.shape
+    opinions, finder = stages.finder.find(reviews, Search(request.listed))
+    embedder = choose_embedder(config, opinions.mentions, stages.encoder, shape.codebook_texts)
+    metric, embedded = _learn(opinions.mentions, embedder, config, stages.learner)
     log.info("Grouping")
-    names = _names(embedder, stages)
-    topics, coder = discover_topics(opinions, embedded, edits, constraints, request.shape, names)
-    issues = recurring_issues(opinions, topics, _paraphrases(embedder))
+    topics, coder = discover_topics(opinions, embedded, shape, _names(embedder, stages))
 
+    # Those topics are what the person saw. Edits may add phrases, and then they correct the topics.
+    if edits:
+        log.info("Applying the edits")
+        search = Search(request.listed, edits.wanted(), edits.groups)
+        opinions, finder = stages.finder.find(reviews, search)
+        corrections = match_edits(edits, opinions.mentions, topics.taxonomy)
+        lesson = corrections.lesson(opinions.mentions.counts)
+        metric, embedded = _learn(opinions.mentions, embedder, config, stages.learner, lesson)
+        topics = correct_topics(
+            topics, opinions.mentions, embedded.vectors, corrections, edits, shape.clustering
+        )
+        coder = coder and coder.renamed(corrections.successors)
+
+    mentions, counts = opinions.mentions, count_reviews(opinions, topics)
+    issues = recurring_issues(opinions, topics, _paraphrases(embedder))
     model = Model(
         metric=metric,
         encoder=stages.encoder.source.stamp if stages.encoder else None,
@@ -81,10 +90,12 @@ def fit(reviews: Reviews, request: Request, stages: Stages) -> Analysis:
         edits=edits,
         listed=request.listed,
         reading=request.reading,
-        tallies=tally(opinions, topics),
+        tallies=tally(counts),
     )
     notes = [*mentions.notes, *stages.notes, *topics.notes]
-    return Analysis(model, opinions, topics, issues, dict(enumerate(embedded.attended)), notes)
+    return Analysis(
+        model, opinions, topics, issues, counts, dict(enumerate(embedded.attended)), notes
+    )
 
 
 def apply(reviews: Reviews, model: Model, stages: Stages) -> Analysis:
@@ -107,7 +118,23 @@ def apply(reviews: Reviews, model: Model, stages: Stages) -> Analysis:
     topics = extend_topics(opinions, known, embedded, model.topics, edits, vocabulary)
     issues = recurring_issues(opinions, topics, _paraphrases(embedder))
     attended = dict(zip(known.to_encode.tolist(), embedded.attended, strict=False))
-    return Analysis(model, opinions, topics, issues, attended, [*mentions.notes, *topics.notes])
+    counts, notes = count_reviews(opinions, topics), [*mentions.notes, *topics.notes]
+    return Analysis(model, opinions, topics, issues, counts, attended, notes)
+
+
+def _learn(
+    mentions: Mentions,
+    embedder: Embedder,
+    config: Config,
+    learner: Learner,
+    lesson: np.ndarray | None = None,
+) -> tuple[Metric, Embedded]:
+    """A metric from the commonest phrases, and all phrases in it."""
+    log.info("Encoding %s phrases on %s", f"{len(mentions.phrases):,}", devices.describe())
+    blocks = feature_blocks(embedder, mentions, Sampling.of(config), CORE)
+    commonest = next(blocks)
+    metric = learner.learn(commonest, lesson)
+    return metric, embed(metric, chain([commonest], blocks))
 
 
 def _names(embedder: Embedder, stages: Stages) -> Names:

@@ -12,7 +12,7 @@ from addml.corpus.rows import Rows, Source, read_rows
 from addml.corpus.sentences import split_sentences
 from addml.corpus.table import name_words
 from addml.errors import InputError
-from addml.progress import announce
+from addml.progress import announce, log
 
 _BATCH_CHARACTERS = 250_000
 
@@ -68,6 +68,17 @@ def open_sources(data: Any, reading: Reading, usual: Reading | None = None) -> l
     return sources
 
 
+def usual_by(sources: Sequence[Source], by: str | None) -> str | None:
+    """The column that an earlier run compared by, if these sources have values in it."""
+    for table, _ in sources if by else ():
+        column = table.find(by or "")
+        if column is not None and any(cells[column].strip() for _, cells in table.rows()):
+            return by
+    if by:
+        log.info("The saved run compared by %r, which this input lacks.", by)
+    return None
+
+
 def read_reviews(sources: Sequence[Source], by: str | None = None) -> Reviews:
     """Check every row of the sources. `by` names the column to compare by."""
     kinds = {columns.phrase is not None: table.name for table, columns in sources}
@@ -77,7 +88,7 @@ def read_reviews(sources: Sequence[Source], by: str | None = None) -> Reviews:
         )
     about_columns = [note for table, columns in sources for note in (*table.notes, *columns.notes)]
     announce(about_columns)
-    rows, about_rows = read_rows(sources, by)
+    rows, about_rows = read_rows(sources, by or None)
     return Reviews(sources, rows, True in kinds, about_columns + announce(about_rows))
 
 

@@ -20,13 +20,14 @@ def read_given(reviews: Reviews, search: Search) -> Mentions:
     sentences: dict[str, int] = {}
     found: list[tuple[int, int, int, int]] = []
     repeats: Counter[int] = Counter()
-    notes, row = [], -1
+    texts, notes, row = [], [], -1
     for table, columns in reviews.sources:
         skipped = defaultdict(list)
         assert columns.phrase is not None
         for number, cells in table.rows():
             row += 1
             sentence, phrase = cells[columns.text], unguard(cells[columns.phrase].strip())
+            texts.append(one_line_end(unguard(sentence)))
             where = f"{table.name}, row {number}"
             if not sentence.strip() or not phrase.strip():
                 skipped["have no sentence or no phrase"].append(number)
@@ -46,6 +47,7 @@ def read_given(reviews: Reviews, search: Search) -> Mentions:
             else:
                 skipped["have a phrase that is not a whole word of the sentence"].append(number)
                 continue
+            texts[row] = sentence
             found.append((sentences.setdefault(sentence, len(sentences)), start, end, row))
         notes += [
             f"{table.name}: skipped {len(numbers):,} row(s) that {why} ({some(numbers, 20)})."
@@ -57,7 +59,7 @@ def read_given(reviews: Reviews, search: Search) -> Mentions:
     spans = Spans(list(sentences), sentence_of, starts, ends)
     if search.listed:
         notes.append("The input marks its own phrases, so the list was not used.")
-    return collect_mentions(reviews, spans, rows, notes, search)
+    return collect_mentions(reviews, texts, spans, rows, notes, search)
 
 
 def _offsets(cells: list[str], columns: Columns, where: str) -> tuple[int, int | None] | None:

@@ -58,6 +58,7 @@ class Mentions:
     phrase: np.ndarray  # [mentions] a position in `phrases`
     forms: list[dict[str, int]]  # [phrases] each lower-cased spelling, with its count
     rows: Rows
+    texts: list[str]  # [rows] as they were read, cleaned
     given: bool  # whether the input itself marked the phrases
     notes: list[str]  # what was chosen, skipped or odd
     fold: Fold  # what made the spellings of a phrase one
@@ -92,6 +93,7 @@ class Opinions:
 
 def collect_mentions(
     reviews: Reviews,
+    texts: list[str],
     spans: Spans,
     row: np.ndarray,
     notes: list[str],
@@ -111,7 +113,7 @@ def collect_mentions(
     phrase_of = {spelling: phrase for phrase, group in enumerate(forms) for spelling in group}
     phrase = np.array([phrase_of[spelling] for spelling in numbers], np.int32)[form]
     notes = reviews.notes + announce(notes)
-    return Mentions(spans, row, phrase, forms, reviews.rows, reviews.given, notes, key)
+    return Mentions(spans, row, phrase, forms, reviews.rows, texts, reviews.given, notes, key)
 
 
 def nothing_found(reviews: Reviews, search: Search) -> InputError:

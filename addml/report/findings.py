@@ -1,178 +1,175 @@
-"""What the report says, as plain data."""
+"""Every figure of a run, once. The page, the terminal and the tables all show these."""
 
-from collections import Counter
-from dataclasses import asdict
-from typing import Any, NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
-from addml.analysis import Analysis, reviews_by_group, tally
-from addml.corpus.rows import NEGATIVE, NEUTRAL, POSITIVE
-from addml.opinions.records import Spans
-from addml.report.nodes import outline
-from addml.report.segments import segments
+from addml.analysis import Analysis
+from addml.counting import BANDS, Counts, Tallies, members
+from addml.report.segments import Segments, segments
+from addml.report.statistics import flag_differences, rating_effects, share_interval
 
-_CONTEXT_CHARACTERS = 130
-_CANDIDATES = 60
-_COMFORTABLE_LENGTH = 90
+_MOST_TESTED = 200  # the most mentioned nodes, which get an effect and flags
+_UNLIKE_LENGTHS = 1.25
 
 
-class Detail(NamedTuple):
-    """How much of the largest groups the report holds. The tables always hold everything."""
+@dataclass(frozen=True)
+class Node:
+    """Reviews that mention, praise and criticise a node or anything below it."""
 
-    nodes: int
-    spellings: int
-    examples: int
+    name: str
+    parent: int  # -1 for the root
+    depth: int
+    is_topic: bool  # a group that is neither the root nor "other"
+    has_children: bool
+    reviews: int
+    praising: int
+    criticising: int
+    effect: tuple[float, float, float] | None  # on the rating of a critic, with its interval
+    cost: float | None  # to the mean rating: the effect times the share of critics
 
 
-def findings(analysis: Analysis, detail: Detail) -> dict[str, Any]:
-    """Counts are in the order negative, neutral, positive."""
-    mentions, nodes = analysis.mentions, outline(analysis)
-    first_rows = np.unique(mentions.rows.review, return_index=True)[1]
-    ratings = mentions.rows.ratings[first_rows]
-    mentioned, blamed = (
-        reviews_by_group(mentions, analysis.topics.labels, which)
-        for which in (True, analysis.opinions.polarity == NEGATIVE)
+@dataclass(frozen=True)
+class Comparison:
+    """The segments or the periods of the column given to `--by`."""
+
+    column: str
+    segments: Segments  # of the reviews
+    reviews: np.ndarray  # [segments]
+    ratings: np.ndarray  # [segments] the mean, or NaN
+    words: np.ndarray  # [segments] the mean length
+    criticising: np.ndarray  # [nodes, segments]
+    flags: np.ndarray  # [nodes, segments] 1 for more than the other reviews, -1 for less
+
+
+@dataclass(frozen=True)
+class Change:
+    """A node in the saved run, and whether its criticism has changed beyond chance."""
+
+    reviews: int
+    criticising: int
+    direction: str  # "rose", "fell" or ""
+
+
+@dataclass(frozen=True)
+class Findings:
+    reviews: int
+    rating: float | None
+    nodes: list[Node]
+    priorities: list[int]  # the criticised topics, the one to fix first first
+    comparison: Comparison | None
+    earlier_reviews: int | None
+    changes: dict[str, Change]  # also of nodes that this input lacks
+    notes: list[str]
+
+    def interval(self, count: int) -> tuple[float, float]:
+        """Of a share of all reviews."""
+        return share_interval(count, self.reviews)
+
+
+def find(analysis: Analysis) -> Findings:
+    counts, total = analysis.counts, len(analysis.counts.reviews)
+    tested = np.sort(
+        np.argsort(-counts.by_node.mentioned.sum(axis=0), kind="stable")[:_MOST_TESTED]
     )
-    totals = nodes.feelings.sum(axis=1)
-    shown = np.sort(np.argsort(-totals, kind="stable")[: detail.nodes])  # parents rank first
-    place = {int(node): position for position, node in enumerate(shown)} | {-1: -1}
-    node_mentioned, node_blamed = (
-        mentioned @ nodes.covers[:, shown],
-        blamed @ nodes.covers[:, shown],
+    nodes = _nodes(analysis, tested)
+    criticised = [i for i, node in enumerate(nodes) if node.is_topic and node.criticising]
+    priorities = sorted(
+        criticised, key=lambda i: (-round(max(nodes[i].cost or 0, 0), 3), -nodes[i].criticising)
     )
-    by_node = _review_counts(node_mentioned, node_blamed, ratings)
-    entries = [
-        {
-            "name": nodes.names[n],
-            "parent": place[nodes.parents[n]],
-            "counts": nodes.feelings[n].tolist(),
-        }
-        | by_node[position]
-        for position, n in enumerate(shown)
-    ]
-    own = _group_details(analysis, detail, nodes.own, _review_counts(mentioned, blamed, ratings))
-    for entry in entries:
-        entry["own"] = own.get(entry["name"])
-    notes = [note[:1000] for note in analysis.notes[:50]]
-    if len(shown) < len(totals) or len(analysis.topics.taxonomy.group_of) > detail.spellings:
-        notes.append("This page holds the most mentioned groups and phrases; groups.csv has all.")
-    return {
-        "reviews": len(first_rows),
-        "rating": _mean(np.nansum(ratings), np.isfinite(ratings).sum()),
-        "phrases": int((analysis.topics.labels >= 0).sum()),
-        "groups": len(analysis.topics.groups),
-        "nodes": entries,
-        "by": _comparison(analysis, first_rows, node_mentioned, node_blamed),
-        "doubts": [
-            [mentions.phrases[d.phrase], [analysis.topics.groups[g] for g in d.alternatives]]
-            for d in analysis.topics.doubts
-        ],
-        "other": analysis.topics.taxonomy.other,
-        "suggestions": list(map(asdict, analysis.topics.suggestions)),
-        "changes": _changes(analysis, detail),
-        "edits": asdict(analysis.model.edits),
-        "notes": notes,
-    }
-
-
-def _mean(total: float, count: int) -> float | None:
-    return round(float(total / count), 2) if count else None
-
-
-def _review_counts(mentioned: Any, blamed: Any, ratings: np.ndarray) -> list[dict[str, Any]]:
-    """For each column: its reviews, those that criticise it, and the mean rating of those."""
-    sums, rated = np.nan_to_num(ratings) @ blamed, np.isfinite(ratings).astype(int) @ blamed
-    columns = zip(
-        mentioned.sum(axis=0).tolist(), blamed.sum(axis=0).tolist(), sums, rated, strict=True
-    )
-    return [{"reviews": a, "critics": b, "rating": _mean(total, n)} for a, b, total, n in columns]
-
-
-def _group_details(
-    analysis: Analysis, detail: Detail, own: np.ndarray, reviews: list[dict[str, Any]]
-) -> dict[str, dict[str, Any]]:
-    mentions = analysis.mentions
-    phrases: list[list[Any]] = [[] for _ in analysis.topics.groups]
-    words: list[Counter[str]] = [Counter() for _ in analysis.topics.groups]
-    room = detail.spellings
-    for i, (label, forms) in enumerate(zip(analysis.topics.labels, mentions.forms, strict=True)):
-        if label >= 0 and (room := room - len(forms)) >= 0:
-            phrases[label].append([mentions.phrases[i], int(mentions.counts[i]), list(forms)[1:]])
-            words[label].update(analysis.attended.get(i, {}))
-    cell = 3 * analysis.topics.labels[mentions.phrase] + analysis.opinions.polarity
-    order = np.lexsort((-analysis.opinions.confidence, cell))
-    bounds = np.searchsorted(cell[order], np.arange(3 * len(own) + 1))
-
-    issues: list[list[Any]] = [[] for _ in analysis.topics.groups]
-    for issue in analysis.issues:
-        (quote,) = _quotes(mentions.spans.take(np.array([issue.mention])), 1)
-        issues[issue.group].append([issue.polarity, issue.text[:100], issue.reviews, quote])
-
-    def examples(group: int, sentiment: int) -> list[list[str]]:
-        ranked = order[bounds[3 * group + sentiment] : bounds[3 * group + sentiment + 1]]
-        clearest = ranked[: max(len(ranked) // 3, _CANDIDATES)]
-        spread = clearest[:: max(len(clearest) // _CANDIDATES, 1)]
-        return _quotes(mentions.spans.take(spread), detail.examples)
-
-    return {
-        name: reviews[g]
-        | {
-            "counts": own[g].tolist(),
-            "phrases": phrases[g],
-            "issues": issues[g],
-            "words": [word[:40] for word, _ in words[g].most_common(12)],
-            "examples": [examples(g, sentiment) for sentiment in (NEGATIVE, NEUTRAL, POSITIVE)],
-        }
-        for g, name in enumerate(analysis.topics.groups)
-    }
-
-
-def _quotes(spans: Spans, most: int) -> list[list[str]]:
-    """Distinct sentences of a readable length, each as the text before, of and after the phrase."""
-    distinct = {text.lower(): (text, start, end) for text, start, end in spans}
-    chosen = sorted(distinct.values(), key=lambda s: abs(len(s[0]) - _COMFORTABLE_LENGTH) // 30)
-    quotes = []
-    for text, start, end in chosen[:most]:
-        first, last = max(start - _CONTEXT_CHARACTERS, 0), end + _CONTEXT_CHARACTERS
-        before, after = (
-            "…" * (first > 0) + text[first:start],
-            text[end:last] + "…" * (last < len(text)),
+    comparison, notes = _comparison(analysis, tested), []
+    if comparison and not comparison.segments.is_trend:
+        notes += _note_lengths(comparison.words[comparison.reviews > 0], f"by {comparison.column}")
+    earlier = None if analysis.topics.new_themes is None else analysis.model.tallies
+    if earlier and earlier.bands is None:
+        notes.append(
+            "Warning: the saved run has no record of its reviews' lengths, and longer reviews "
+            "mention more of everything. Rerun `addml group` to allow for that."
         )
-        quotes.append([before, text[start:end], after])
-    return quotes
+    rated = counts.reviews.ratings[np.isfinite(counts.reviews.ratings)]
+    return Findings(
+        reviews=total,
+        rating=float(rated.mean()) if len(rated) else None,
+        nodes=nodes,
+        priorities=priorities,
+        comparison=comparison,
+        earlier_reviews=earlier.reviews if earlier else None,
+        changes=_changes(counts, earlier) if earlier else {},
+        notes=notes,
+    )
 
 
-def _comparison(analysis: Analysis, first_rows: np.ndarray, mentioned: Any, blamed: Any) -> Any:
-    rows = analysis.mentions.rows
+def _nodes(analysis: Analysis, tested: np.ndarray) -> list[Node]:
+    counts, taxonomy = analysis.counts, analysis.topics.taxonomy
+    groups, parents = analysis.topics.groups, set(counts.parents)
+    sizes = np.where(np.array(groups) == taxonomy.root, -1, counts.by_group.mentioned.sum(axis=0))
+    # A verdict says what the rating says, so allowing for it would hide what a topic costs.
+    controls = np.argsort(-sizes, kind="stable")[: min((sizes >= 0).sum(), _MOST_TESTED)]
+    effects = np.full((len(counts.names), 3), np.nan)
+    effects[tested] = rating_effects(counts, controls, tested)
+    rated = np.isfinite(counts.reviews.ratings)
+    critics_share = rated.astype(int) @ counts.by_node.criticised / max(rated.sum(), 1)
+    topics = set(groups) - {taxonomy.root, taxonomy.other} or set(groups)
+    totals = [table.sum(axis=0).tolist() for table in vars(counts.by_node).values()]
+    nodes = []
+    for i, (name, reviews, praising, criticising) in enumerate(
+        zip(counts.names, *totals, strict=True)
+    ):
+        middle, low, high = effects[i].tolist()
+        effect = None if np.isnan(middle) else (middle, low, high)
+        cost = None if effect is None else -middle * float(critics_share[i])
+        place = name, counts.parents[i], int(counts.depths[i]), name in topics, i in parents
+        nodes.append(Node(*place, reviews, praising, criticising, effect, cost))
+    return nodes
+
+
+def _comparison(analysis: Analysis, tested: np.ndarray) -> Comparison | None:
+    rows, counts = analysis.mentions.rows, analysis.counts
     if rows.by is None:
         return None
-    found = segments(rows.by, [rows.columns[rows.by][row] for row in first_rows])
-    reviews = np.flatnonzero(found.of >= 0)
-    shape = len(found.labels), len(first_rows)
-    members = sparse.csr_array((np.ones(len(reviews), int), (found.of[reviews], reviews)), shape)
-    return {
-        "column": rows.by[:100],
-        "trend": found.is_trend,
-        "labels": found.labels,
-        "note": found.note,
-        "reviews": members.sum(axis=1).tolist(),
-        "said": (members @ mentioned).toarray().T.tolist(),
-        "blamed": (members @ blamed).toarray().T.tolist(),
-    }
+    reviews = counts.reviews
+    found = segments(rows.by, [rows.columns[rows.by][row] for row in reviews.first_row])
+    parts = len(found.labels)
+    cells = members(np.where(found.of >= 0, found.of * BANDS + reviews.bands, -1), parts * BANDS)
+    sizes = cells.sum(axis=1).reshape(parts, BANDS)
+    critics = (cells @ counts.by_node.criticised[:, tested]).toarray().T.reshape(-1, parts, BANDS)
+    flags = np.zeros((len(counts.names), parts), int)
+    flags[tested] = flag_differences(critics, sizes, critics.sum(axis=1), sizes.sum(axis=0))
+
+    within, rated = members(found.of, parts), np.isfinite(reviews.ratings)
+    with np.errstate(invalid="ignore"):
+        ratings = within @ np.where(rated, reviews.ratings, 0) / (within @ rated.astype(int))
+        words = within @ reviews.words / sizes.sum(axis=1)
+    criticising = (within @ counts.by_node.criticised).toarray().T
+    return Comparison(rows.by, found, sizes.sum(axis=1), ratings, words, criticising, flags)
 
 
-def _changes(analysis: Analysis, detail: Detail) -> Any:
-    """Each group's reviews and critics, in the saved run and now."""
-    if analysis.topics.new_themes is None:
-        return None
-    then = analysis.model.tallies
-    now = tally(analysis.opinions, analysis.topics)
-    rows = [
-        (name, then.groups.get(name, [0, 0]), now.groups.get(name, [0, 0]))
-        for name in then.groups | now.groups
+def _changes(counts: Counts, earlier: Tallies) -> dict[str, Change]:
+    position = {name: i for i, name in enumerate(counts.names)}
+    if earlier.bands is None or earlier.critics is None:  # format 1: a group's own count, one band
+        with_children = {counts.names[parent] for parent in counts.parents[1:]}
+        then = {name: [n] for name, (_, n) in earlier.groups.items() if name not in with_children}
+        bands, before = np.zeros(len(counts.reviews), int), np.array([earlier.reviews])
+    else:
+        then = {name: [0] * BANDS for name in counts.names} | earlier.critics
+        bands, before = counts.reviews.bands, np.array(earlier.bands)
+    in_band = members(bands, len(before))
+    by_band = (in_band @ counts.by_node.criticised).toarray().T
+    now = np.array([by_band[position[name]] if name in position else 0 * before for name in then])
+    now, sizes = now.reshape(len(then), len(before)), in_band.sum(axis=1)
+    both = now + np.reshape(list(then.values()), now.shape)
+    flags = flag_differences(now[:, None], sizes[None], both, sizes + before)[:, 0]
+    changes = {}
+    for name, flag in zip(then, flags.tolist(), strict=True):
+        reviews, criticising = earlier.groups.get(name, (0, 0))
+        changes[name] = Change(reviews, criticising, {1: "rose", 0: "", -1: "fell"}[flag])
+    return changes
+
+
+def _note_lengths(words: np.ndarray, where: str) -> list[str]:
+    if words.max() <= _UNLIKE_LENGTHS * words.min():
+        return []
+    return [
+        f"The reviews' mean length runs from {words.min():.0f} to {words.max():.0f} words {where}. "
+        "Longer reviews mention more of everything: the flags allow for that, the shares do not."
     ]
-    rows.sort(key=lambda row: -abs(row[2][0] / now.reviews - row[1][0] / then.reviews))
-    themes = analysis.topics.new_themes[: detail.nodes]
-    return {"reviews": then.reviews, "groups": rows[: detail.nodes], "themes": themes}

@@ -8,32 +8,42 @@ from importlib import resources
 import jinja2
 
 from addml.analysis import Analysis
-from addml.report.findings import Detail, findings
+from addml.report.findings import Findings
+from addml.report.page_data import Room, page_data
 
 MOST_BYTES = 4_800_000
-_DETAILS = (Detail(1500, 20_000, 6), Detail(600, 8000, 3), Detail(200, 2000, 1), Detail(50, 300, 1))
-_SCRIPTS = ("page.js", "edits.js", "detail.js", "overview.js")
+_SCRIPTS = """elements model counts corrections edits_file evidence priorities tree forms detail
+comparison changes review search main""".split()
 
 
 def _asset(name: str) -> str:
     return resources.files(__package__).joinpath("page", name).read_text("utf-8")
 
 
-def render(analysis: Analysis) -> str:
-    """The page, with as much detail as fits. Users' text enters it only as JSON."""
-    script = "\n".join(map(_asset, _SCRIPTS))
+def render(analysis: Analysis, findings: Findings) -> str:
+    """The page, with as much as fits. Users' text enters it only as JSON."""
+    script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
     template = jinja2.Environment(autoescape=True).from_string(_asset("report.html"))
-    for detail in _DETAILS:
-        found = findings(analysis, detail)
-        if len(json.dumps(found["edits"])) > MOST_BYTES // 4:
-            found["edits"] = None  # the page then says to add its rows to the earlier file
-        data = json.dumps(found, ensure_ascii=False, separators=(",", ":"))
+    characters = sum(map(len, analysis.counts.reviews.texts)) + 20 * findings.reviews
+    room = Room(
+        1500, 25_000, min(findings.reviews, findings.reviews * MOST_BYTES // characters + 1)
+    )
+    while True:
+        values = page_data(analysis, findings, room)
+        if len(json.dumps(values["edits"])) > MOST_BYTES // 4:
+            values["edits"] = None  # the page then says to add its rows to the earlier file
+        data = json.dumps(values, ensure_ascii=False, separators=(",", ":"))
         page = template.render(
             style=_asset("report.css"),
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             data=data.replace("<", "\\u003c").replace("{{", "{\\u007b"),
         )
-        if len(page.encode()) <= MOST_BYTES:
-            break
-    return page
+        share = 0.95 * MOST_BYTES / len(page.encode())
+        if share >= 0.95 or room == (1, 1, 1):
+            return page
+        # Reviews go first, since a sample of them serves nearly as well.
+        rest = share if len(json.dumps(values["held"])) < len(data) / 2 or room.reviews == 1 else 1
+        room = Room(
+            *(max(int(n * part), 1) for n, part in zip(room, (rest, rest, share), strict=True))
+        )

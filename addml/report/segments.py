@@ -28,6 +28,7 @@ class Segments:
     labels: list[str]
     of: np.ndarray  # [values] a position in `labels`, or -1 where a date is missing
     is_trend: bool
+    values: Sequence[str]  # [values] as given, or a date as YYYY-MM-DD
     note: str = ""
 
 
@@ -44,12 +45,13 @@ def segments(column: str, values: Sequence[str]) -> Segments:
         note = f"{len(values) - dated:,} review(s) have no date. " if dated < len(values) else ""
         if numeric and not day_first and all(int(m[3]) <= 12 for m in numeric):
             note += f"Dates such as {numeric[0][0]} were read month first; year-month-day is safer."
-        return Segments(labels, np.array([period.get(v, -1) for v in values]), True, note)
+        plain = [dates[value].isoformat() if value in dates else value for value in values]
+        return Segments(labels, np.array([period.get(v, -1) for v in values]), True, plain, note)
     top = [value for value, _ in counts.most_common(_MOST_SEGMENTS)]
     number = {value: position for position, value in enumerate(top)}
     labels = [value[:60] or "(empty)" for value in top]
     labels += [f"({len(counts) - len(top):,} others)"] if len(counts) > len(top) else []
-    return Segments(labels, np.array([number.get(v, len(top)) for v in values]), False)
+    return Segments(labels, np.array([number.get(v, len(top)) for v in values]), False, values)
 
 
 def _date(value: str, day_first: bool, timestamps: bool) -> datetime.date | None:

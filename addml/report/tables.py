@@ -1,25 +1,36 @@
-"""The CSV files, and the summary on the terminal."""
+"""The CSV files."""
 
 import csv
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+from scipy import sparse
 
 from addml.analysis import Analysis
-from addml.corpus.rows import NEGATIVE, POSITIVE, SENTIMENTS
+from addml.corpus.rows import SENTIMENTS
 from addml.corpus.table import distinct_names
-from addml.errors import printable, some
 from addml.progress import track
-from addml.report.nodes import Outline, outline
+from addml.report.findings import Findings
 from addml.topics.taxonomy import Taxonomy
 
 GROUP_COLUMNS = ("phrase", "group", "mentions")
+REVIEW_COLUMNS = (
+    "review",
+    "rating",
+    "segment",
+    "praised",
+    "criticised",
+    "text",
+    "mentioned",
+    "words",
+)
 ISSUE_COLUMNS = ("group", "sentiment", "issue", "reviews", "quote")
 _MENTION_COLUMNS = ("review", "sentence", "phrase", "start", "end", "group", "sentiment")
+_DIGITS = 4
 _FORMULA = tuple("=+-@\t\r")
-_SUMMARY_LINES = 30
 
 
 def group_rows(taxonomy: Taxonomy, counts: Mapping[str, int]) -> list[tuple[str, str, int]]:
@@ -77,6 +88,68 @@ def issue_rows(analysis: Analysis) -> list[tuple[str, str, str, int, str]]:
     ]
 
 
+def review_rows(analysis: Analysis, findings: Findings) -> Iterator[list[Any]]:
+    """A row for every review. It names the groups alone, without the nodes above them."""
+    reviews, judged, groups = (
+        analysis.counts.reviews,
+        analysis.counts.by_group,
+        analysis.topics.groups,
+    )
+    ids, comparison = analysis.mentions.rows.ids, findings.comparison
+
+    def names(table: sparse.csr_array) -> Iterator[str]:
+        columns, bounds = table.indices.tolist(), table.indptr.tolist()
+        return ("; ".join(sorted(groups[g] for g in columns[a:b])) for a, b in pairwise(bounds))
+
+    columns = zip(
+        (ids[row] for row in reviews.first_row),
+        (
+            None if math.isnan(x) else int(x) if x.is_integer() else x
+            for x in reviews.ratings.tolist()
+        ),
+        comparison.segments.values if comparison else [""] * len(reviews),
+        names(judged.praised),
+        names(judged.criticised),
+        (text.strip() for text in reviews.texts),
+        names(judged.mentioned),
+        reviews.words.tolist(),
+        strict=True,
+    )
+    return map(list, columns)
+
+
+def topic_rows(findings: Findings) -> list[dict[str, Any]]:
+    """A row for every node, as the tree is read. Shares are of all reviews."""
+    rows = []
+    for node in findings.nodes:
+        counts = {name: getattr(node, name) for name in ("reviews", "praising", "criticising")}
+        row = {
+            "topic": node.name,
+            "parent": findings.nodes[node.parent].name if node.depth else "",
+        } | counts
+        for name, count in counts.items():
+            row |= _with_interval(
+                f"{name}_share", (count / findings.reviews, *findings.interval(count))
+            )
+        row |= _with_interval("rating_effect", node.effect)
+        row |= {
+            "rating_cost": node.cost and round(node.cost, _DIGITS),
+            "includes_children": node.has_children,
+        }
+        if total := findings.earlier_reviews:
+            change = findings.changes.get(node.name)
+            row["earlier_reviews_share"] = change and round(change.reviews / total, _DIGITS)
+            row["earlier_criticising_share"] = change and round(change.criticising / total, _DIGITS)
+            row["change"] = change.direction if change else ""
+        rows.append(row)
+    return rows
+
+
+def _with_interval(name: str, values: Sequence[float] | None) -> dict[str, float | None]:
+    rounded = [None] * 3 if values is None else [round(value, _DIGITS) for value in values]
+    return dict(zip((name, f"{name}_low", f"{name}_high"), rounded, strict=True))
+
+
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """CSV for Excel: the byte-order mark keeps accents, an apostrophe keeps text."""
 
@@ -87,32 +160,3 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) 
         writer = csv.writer(file)
         writer.writerow(guarded(header))
         writer.writerows(map(guarded, track(rows, f"Writing {path.name}, rows")))
-
-
-def summary(analysis: Analysis) -> str:
-    """The totals and the top of the tree, safe to print."""
-    nodes = outline(analysis)
-    levels = np.cumsum(np.bincount(nodes.depths))
-    deepest = max(int(np.searchsorted(levels, _SUMMARY_LINES, side="right")) - 1, 1)
-    shown = np.flatnonzero(nodes.depths <= deepest)
-    phrases, groups = (analysis.topics.labels >= 0).sum(), len(analysis.topics.groups)
-    lines = [
-        f"{nodes.feelings[0].sum():,} mentions of {phrases:,} phrases in {groups:,} groups",
-        "",
-        f"{'mentions':>9} {'praise':>7} {'blame':>6}",
-        *(_line(nodes, node) for node in shown[:_SUMMARY_LINES]),
-    ]
-    if left := len(nodes.names) - len(shown[:_SUMMARY_LINES]):
-        lines.append(f"{'':25}and {left:,} more")
-    if analysis.topics.new_themes:
-        lines += ["", f"New themes: {some(analysis.topics.new_themes)}"]
-    if suggestions := analysis.topics.suggestions:
-        offered = (f"{each.topic} ({each.mentions:,})" for each in suggestions)
-        lines += ["", f"Topics that the codebook lacks, with their mentions: {some(offered)}"]
-    return "\n".join(printable(line).replace("\n", " ") for line in lines)
-
-
-def _line(nodes: Outline, node: int) -> str:
-    feelings, indent = nodes.feelings[node], "  " * nodes.depths[node]
-    praise, blame = feelings[[POSITIVE, NEGATIVE]] / feelings.sum()
-    return f"{feelings.sum():>9,} {praise:>7.0%} {blame:>6.0%} {indent} {nodes.names[node][:70]}"

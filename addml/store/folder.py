@@ -22,6 +22,8 @@ MODEL_FILES = ("model/model.json", "model/arrays.safetensors")
 FILES = (
     "groups.csv",
     "mentions.csv",
+    "by-review.csv",
+    "by-topic.csv",
     "recurring-issues.csv",
     "tree.json",
     "report.html",

@@ -10,10 +10,11 @@ from typing import Any
 import safetensors.numpy
 
 from addml import __version__
-from addml.analysis import Model, Tallies
+from addml.analysis import Model
 from addml.arrays import Nested, flatten, nest
 from addml.config import Config
 from addml.corpus.columns import Reading
+from addml.counting import Tallies
 from addml.encoder.hub import EncoderStamp
 from addml.encoder.words import WordVectors
 from addml.errors import InputError
@@ -98,6 +99,14 @@ def _topics(description: dict[str, Any], arrays: Nested) -> SavedTopics:
 def _checksum(description: dict[str, Any], packed: bytes) -> str:
     """Of the content, not the layout, so that changed line ends do no harm."""
     return hashlib.sha256(json.dumps(description, sort_keys=True).encode() + packed).hexdigest()
+
+
+def load_edits(run: Path) -> Edits:
+    """The edits of the model in a run's folder; none where there is no readable one."""
+    try:
+        return Edits(**json.loads((run / MODEL_FILES[0]).read_bytes())["edits"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return Edits()
 
 
 def load_model(run: Path, composer: Callable[..., Any] | None = None) -> Model:

@@ -99,6 +99,21 @@ class CachedTaggerFinder(TaggerFinder):
 class CachedLearner(Learner):
     """A user's own code has no key, so it always runs."""
 
+    def learn(self, features: Features, labels: np.ndarray | None = None) -> Metric:
+        learn = super().learn
+        if self.config.code or labels is not None or devices.several_hosts():
+            return learn(features, labels)
+
+        def compute() -> Nested:
+            learned = learn(features)
+            return {"params": learned.params, "views": learned.views}
+
+        kept = cache.cached(cache.key("learn", *self._inputs(features)), compute)
+        return Metric(self.config, kept["params"], kept.get("views", {}))
+
+    def _inputs(self, features: Features) -> list[object]:
+        return [asdict(self.config), features.phrases, *features.arrays, devices.stamp()]
+
     def prepare(self, features: Features) -> tuple[Metric, PairWeights | None]:
         prepare = super().prepare
         if self.config.code:
@@ -109,8 +124,7 @@ class CachedLearner(Learner):
             mined = pairs._asdict() if pairs else {}
             return {"params": start.params, "views": start.views, "pairs": mined}
 
-        inputs = asdict(self.config), features.phrases, *features.arrays, devices.stamp()
-        kept = cache.cached(cache.key("prepare", *inputs), compute)
+        kept = cache.cached(cache.key("prepare", *self._inputs(features)), compute)
         pairs = PairWeights(**kept["pairs"]) if kept.get("pairs") else None
         return Metric(self.config, kept["params"], kept.get("views", {})), pairs
 

@@ -42,7 +42,7 @@ def phrase_weights(counts: np.ndarray) -> np.ndarray:
 
 
 class Clusterer:
-    """Cuts one set of phrases into any number of groups.
+    """Cuts one set of phrases into any number of groups up to `most`.
 
     The phrases are in falling order of their `counts` of mentions. `pinned` [phrases] numbers the
     group that a person gave each phrase, or is -1. Those phrases keep those numbers.
@@ -53,9 +53,10 @@ class Clusterer:
         vectors: np.ndarray,
         counts: np.ndarray,
         settings: Clustering,
-        pinned: np.ndarray,
         most: int,
+        pinned: np.ndarray | None = None,
     ) -> None:
+        pinned = np.full(len(vectors), -1) if pinned is None else pinned
         self._vectors, self._settings, self._pinned = vectors, settings, pinned
         commonest = np.arange(min(max(CORE, most), len(vectors)))
         one_of_each_name = np.unique(pinned, return_index=True)[1]
@@ -99,9 +100,8 @@ def cluster(
     pinned: np.ndarray | None = None,
 ) -> np.ndarray:
     """One cut of a `Clusterer`; by default into a `useful_count` of groups."""
-    pinned = np.full(len(vectors), -1) if pinned is None else pinned
     groups = groups or useful_count(len(vectors))
-    return Clusterer(vectors, counts, settings, pinned, groups).cut(groups)
+    return Clusterer(vectors, counts, settings, groups, pinned).cut(groups)
 
 
 def _possible_counts(pinned: np.ndarray) -> tuple[int, int]:

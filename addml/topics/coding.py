@@ -1,6 +1,6 @@
 """Phrases to the topics of a person's codebook."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -29,23 +29,31 @@ class Coder:
     centre: np.ndarray  # [width] what all meanings share
     vectors: np.ndarray  # [topics, width] centred and of length 1; zero for "overall" and "other"
 
+    def renamed(self, successors: Mapping[str, str]) -> "Coder":
+        """The coder after edits have renamed or merged some of its topics."""
+        book = self.codebook
+        topics = [successors.get(topic, topic) for topic in book.topics]
+        parents = {
+            topic: successors.get(parent, parent)
+            for topic, parent in book.parents.items()
+            if topic not in successors
+        }
+        return replace(self, codebook=replace(book, topics=topics, parents=parents))
+
     def code(self, meanings: np.ndarray) -> np.ndarray:
         """[phrases] the nearest topic, or MISFIT where none is near."""
         cosines = unit(meanings - self.centre) @ self.vectors.T
         return np.where(cosines.max(axis=1) >= _LEAST_FIT, cosines.argmax(axis=1), MISFIT)
 
 
-def code_phrases(
-    phrases: Phrases, given: Sequence[str], codebook: Codebook, embed: Embed
-) -> tuple[Groups, Coder]:
-    """Groups with the codebook's names, and those `given` for the pinned phrases.
+def code_phrases(phrases: Phrases, codebook: Codebook, embed: Embed) -> tuple[Groups, Coder]:
+    """Groups with the codebook's names. A phrase that is an example goes to its topic.
 
     The general phrases go to the root. Topics that no phrase fits make no group.
     """
     topics = codebook.topics
     examples = {text.lower(): topic for topic, texts in codebook.examples.items() for text in texts}
     fixed = np.array(list(map(lookup(examples), phrases.texts)), object)
-    fixed[phrases.pinned >= 0] = np.array(given, object)[phrases.pinned[phrases.pinned >= 0]]
     is_fixed = np.array([name is not None for name in fixed])
     known = np.array([topics.index(name) if name in topics else MISFIT for name in fixed])
 
@@ -60,7 +68,7 @@ def code_phrases(
         is_topic = described.vectors.any(axis=1, keepdims=True)
         coder = replace(coder, vectors=unit(described.vectors + _PULL * found) * is_topic)
 
-    root, other = root_and_other(codebook, given)
+    root, other = root_and_other(codebook)
     names = np.array([*topics, other], object)[coder.code(phrases.meanings)]  # MISFIT is the last
     names = np.where(is_fixed, fixed, np.where(phrases.general, root, names))
     present, labels = np.unique(names, return_inverse=True)
@@ -68,9 +76,9 @@ def code_phrases(
     return Groups(list(present), labels, number.get(root), number.get(other)), coder
 
 
-def root_and_other(codebook: Codebook, given: Sequence[str]) -> tuple[str, str]:
+def root_and_other(codebook: Codebook) -> tuple[str, str]:
     """The names for verdicts and for what fits nowhere: the person's own, where they have such."""
-    names = [*codebook.topics, *given]
+    names = codebook.topics
     free = (name for name in names if name not in codebook.parents)
     taken = {name.lower() for name in [*names, *codebook.parents.values()]}
     root = next((name for name in free if name.lower() in _GENERAL_NAMES), None)
@@ -81,7 +89,7 @@ def root_and_other(codebook: Codebook, given: Sequence[str]) -> tuple[str, str]:
 def _described(codebook: Codebook, embed: Embed) -> Coder:
     """Each topic from its name, its description and its examples, which weigh the same."""
     centre = embed(known_names()).mean(axis=0)
-    special = root_and_other(codebook, ())
+    special = root_and_other(codebook)
     texts: list[tuple[int, str, float]] = []
     for number, topic in enumerate(codebook.topics):
         description = [codebook.descriptions[topic]] if topic in codebook.descriptions else []

@@ -1,6 +1,6 @@
-"""Phrase vectors to topics: group, name, arrange, and apply a person's edits."""
+"""Phrase vectors to topics: group, name and arrange."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from typing import Self
 
@@ -15,7 +15,6 @@ from addml.topics import arranging, placement
 from addml.topics.clustering import CORE, Clustering
 from addml.topics.codebook import Codebook
 from addml.topics.coding import Coder, code_phrases, root_and_other
-from addml.topics.edits import Constraints, Edits
 from addml.topics.grouping import find_groups
 from addml.topics.headings import arrange_under_headings, tree_vectors
 from addml.topics.phrases import Phrases, describe_phrases
@@ -60,45 +59,38 @@ class Names:
 
 
 def discover_topics(
-    opinions: Opinions,
-    embedded: Embedded,
-    edits: Edits,
-    constraints: Constraints,
-    shape: Shape,
-    names: Names,
+    opinions: Opinions, embedded: Embedded, shape: Shape, names: Names
 ) -> tuple[Topics, Coder | None]:
-    """Group the phrases that are not ignored, and arrange the groups. A codebook gives a coder."""
-    mentions, kept = opinions.mentions, np.flatnonzero(~constraints.ignored)
-    phrases = describe_phrases(opinions, embedded, constraints.pinned).take(kept)
-    labels, notes = np.full(len(mentions.phrases), -1), list(constraints.notes)
-
-    coder, suggestions = None, []
-    moves = (shape.codebook.parents if shape.codebook else {}) | edits.parents
-    if shape.codebook:
-        groups, coder = code_phrases(phrases, constraints.names, shape.codebook, names.embed)
-        labels[kept] = groups.labels
-        root = root_and_other(shape.codebook, constraints.names)[0]
-        parents = dict.fromkeys([*shape.codebook.topics, *groups.names], root) | {root: ""}
+    """Group the phrases and arrange the groups. A codebook also gives a coder."""
+    phrases, codebook = describe_phrases(opinions, embedded), shape.codebook
+    coder, suggestions, notes = None, [], []
+    if codebook:
+        groups, coder = code_phrases(phrases, codebook, names.embed)
+        root = root_and_other(codebook)[0]
+        parents = dict.fromkeys([*codebook.topics, *groups.names], root) | {root: ""}
         suggestions = _suggestions(phrases, groups, names.vocabulary, list(parents))
-        notes += announce(_codebook_notes(shape.codebook, groups))
+        notes = announce(_codebook_notes(codebook, groups))
     else:
         root_name = None if opinions.verdict is None else OVERALL
-        settings = shape.groups, shape.clustering, names.vocabulary, root_name
-        groups = find_groups(phrases, constraints.names, *settings)
-        labels[kept] = groups.labels
-        contexts = arranging.group_contexts(embedded.contexts, labels, shape.clustering.neighbours)
+        groups = find_groups(phrases, shape.groups, shape.clustering, names.vocabulary, root_name)
+        contexts = arranging.group_contexts(
+            embedded.contexts, groups.labels, shape.clustering.neighbours
+        )
         parents = _arrange(phrases, groups, contexts, shape, names.vocabulary)
 
+    group_of = spellings(opinions.mentions.forms, groups.names, groups.labels)
     other = None if groups.other is None else groups.names[groups.other]
-    taxonomy = arranging.edited(
-        parents, moves, spellings(mentions.forms, groups.names, labels), other
+    topics = Topics(
+        groups=groups.names,
+        labels=groups.labels,
+        taxonomy=arranging.edited(parents, codebook.parents if codebook else {}, group_of, other),
+        fit=placement.fits(phrases.vectors, groups.labels, phrases.counts),
+        doubts=_doubts(phrases, groups),
+        new_themes=None,
+        suggestions=suggestions,
+        notes=notes,
     )
-    if absent := [repr(name) for name in edits.parents if name not in taxonomy.parents]:
-        notes += announce(
-            [f"Warning: there is no group {some(absent)}; its parent is kept for later."]
-        )
-    doubts = [replace(d, phrase=int(kept[d.phrase])) for d in _doubts(phrases, groups)]
-    return Topics(groups.names, labels, taxonomy, doubts, None, suggestions, notes), coder
+    return topics, coder
 
 
 def choose_exemplars(mentions: Mentions, embedded: Embedded, topics: Topics) -> Exemplars:
@@ -144,7 +136,7 @@ def _arrange(
 def _suggestions(
     phrases: Phrases, groups: Groups, vocabulary: Vocabulary | None, reserved: list[str]
 ) -> list[Suggestion]:
-    leftovers = phrases.take((groups.labels == groups.other) & (phrases.pinned < 0))
+    leftovers = phrases.take(groups.labels == groups.other)
     return (
         suggest_topics(leftovers, phrases.counts.sum(), vocabulary, reserved) if leftovers else []
     )
@@ -163,5 +155,5 @@ def _codebook_notes(codebook: Codebook, groups: Groups) -> list[str]:
 def _doubts(phrases: Phrases, groups: Groups) -> list[placement.Doubt]:
     first = phrases.take(np.arange(min(len(phrases), CORE)))
     labels = groups.labels[:CORE]
-    settled = (first.pinned >= 0) | (first.general & (labels == groups.root))
+    settled = first.general & (labels == groups.root)
     return placement.doubts(unit(first.vectors), labels, first.counts, settled)

@@ -1,17 +1,12 @@
 """A person's corrections: a table of `phrase, group` rows, with an optional `parent`."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from addml.corpus.formats import open_tables
-from addml.corpus.spelling import Fold, fold, lookup
 from addml.corpus.table import Table, unguard
 from addml.errors import InputError, some
-from addml.progress import announce
 
 IGNORE = "(ignore)"
 """As a group: leave the phrase out."""
@@ -28,54 +23,12 @@ class Edits:
     groups: dict[str, str] = field(default_factory=dict)
     parents: dict[str, str] = field(default_factory=dict)
 
+    def __bool__(self) -> bool:
+        return bool(self.groups or self.parents)
+
     def wanted(self) -> list[str]:
         """The phrases that were given a real group."""
         return [phrase for phrase, group in self.groups.items() if group != IGNORE]
-
-
-@dataclass(frozen=True)
-class Constraints:
-    """Edits as they bear on one list of phrases."""
-
-    names: list[str]
-    pinned: np.ndarray  # [phrases] a position in `names`, or -1
-    ignored: np.ndarray  # [phrases]
-    notes: list[str]
-
-
-def constrain(
-    edits: Edits, phrases: Sequence[str], count: int | None = None, fold: Fold = fold
-) -> Constraints:
-    """Match edits to phrases. An unlisted phrase that is itself a group's name joins that group."""
-    given = list(map(lookup(edits.groups, fold), phrases))
-    names = sorted({group for group in given if group and group != IGNORE})
-    namesakes = {fold(name): name for name in [*edits.parents, *edits.parents.values(), *names]}
-    given = [group or namesakes.get(fold(p)) for group, p in zip(given, phrases, strict=True)]
-    names = sorted({group for group in given if group and group not in (IGNORE, TOP)})
-    number: dict[str | None, int] = {name: i for i, name in enumerate(names)}
-    ignored = np.array([group == IGNORE for group in given])
-    if ignored.all():
-        raise InputError("The edits ignore every phrase. Give at least one a group.")
-    keys, notes = [fold(phrase) for phrase in phrases], []
-    present, pinned = Counter(keys), np.array([number.get(group, -1) for group in given])
-    if count and count > (~ignored).sum():
-        raise InputError(
-            f"{count:,} groups were asked for, but there are only {(~ignored).sum():,} phrases. "
-            "Lower --groups, or leave it out."
-        )
-    if count and not len(names) <= count <= len(names) + ((pinned < 0) & ~ignored).sum():
-        notes.append(
-            f"Warning: the edits name {len(names):,} groups, so there cannot be {count:,}."
-        )
-    if absent := [repr(phrase) for phrase in edits.groups if fold(phrase) not in present]:
-        notes.append(
-            f"Warning: {len(absent):,} edited phrase(s) are not in this input; their edits are "
-            f"kept for later data: {some(absent)}."
-        )
-    if len(present) < len(keys):
-        split = [repr(p) for p, key in zip(phrases, keys, strict=True) if present[key] > 1]
-        notes.append(f"Warning: the edits put spellings of one phrase apart: {some(split)}.")
-    return Constraints(names, pinned, ignored, announce(notes))
 
 
 def read_edits(source: Any) -> Edits:

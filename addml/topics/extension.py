@@ -66,7 +66,7 @@ def extend_topics(
     """Give each new phrase a saved group, a new theme or "other". `embedded` is of `to_encode`."""
     mentions, assigned = opinions.mentions, np.array(recognised.groups, object)
     is_new = np.array([assigned[i] is None for i in recognised.to_encode])
-    encoded = describe_phrases(opinions, embedded, np.full(len(is_new), -1), recognised.to_encode)
+    encoded = describe_phrases(opinions, embedded, recognised.to_encode)
     new, taxonomy = encoded.take(is_new), saved.taxonomy
     reserved = [*taxonomy.parents, *edits.groups.values()]
 
@@ -100,7 +100,10 @@ def extend_topics(
         f"{len(assigned) - len(new):,} phrases were known and {len(new):,} new; those near no "
         f"saved group make {len(themes):,} new theme(s)."
     )
-    return Topics(groups, labels, extended, [], themes, suggestions, announce([note]))
+    fit = np.ones(len(labels))
+    encoded_labels = labels[recognised.to_encode]
+    fit[recognised.to_encode] = placement.fits(encoded.vectors, encoded_labels, encoded.counts)
+    return Topics(groups, labels, extended, fit, [], themes, suggestions, announce([note]))
 
 
 def _place(new: Phrases, saved: SavedTopics, vocabulary: Vocabulary | None) -> np.ndarray:

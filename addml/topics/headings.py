@@ -35,6 +35,7 @@ def arrange_under_headings(
     `shares` [groups, headings] says how far each group belongs under each heading. A node of the
     multi-way tree takes the heading that speaks for most of it, and nodes with the same heading are
     one. Failing that, it takes the name of a general group in it, or else it is dissolved.
+    A group that this leaves at the top goes under its own heading, if it clearly has one.
     """
     tree = hierarchy.build(vectors, cost=cost, metric="cosine").tree
     spelled = {name.lower(): name for name in [*names, root]}
@@ -63,6 +64,17 @@ def arrange_under_headings(
             visit(child, above)
 
     visit(tree.root, root)
+    strays = [
+        g for g, name in enumerate(names) if parents[name] == root and name not in parents.values()
+    ]
+    for group in strays if depth > 1 else ():
+        heading = headings[shares[group].argmax()]
+        heading = spelled.get(heading.lower(), heading)
+        if shares[group].max() >= _ONE_COVERS and heading != names[group] and heading != root:
+            has_room = len(lineage(parents.get(heading, root))) < depth
+            if has_room and names[group] not in parents.values():
+                parents.setdefault(heading, root)
+                parents[names[group]] = heading
     return parents
 
 

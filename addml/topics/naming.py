@@ -1,7 +1,7 @@
 """Each group's name: a known name that fits it, or one of its own phrases."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 import numpy as np
 
@@ -14,60 +14,57 @@ from addml.vectors import mean_by, unit
 
 _KNOWN_CANDIDATES, _OWN_CANDIDATES = 8, 10
 _OWN_HANDICAP = 0.3  # a group's own phrases are bound to lie near its centre
+_UNUSED_HANDICAP = 0.08  # for a known name whose words the group does not use
 _COVERAGE_WEIGHT = 0.35
 _LEAST_COVERAGE = 0.1
 _JOINING = frozenset(["and", "of", "for", "on", "to"])
 
 
 def name_by_phrases(
-    phrases: Phrases, labels: np.ndarray, given: Sequence[str] = (), reserved: Collection[str] = ()
+    phrases: Phrases, labels: np.ndarray, reserved: Collection[str] = ()
 ) -> list[str]:
-    """Unique names, each a phrase that is frequent and central.
-
-    The first groups have the `given` names, and `reserved` ones are avoided.
-    """
+    """Unique names that avoid the `reserved` ones, each a phrase that is frequent and central."""
     x, counts = unit(phrases.vectors), phrases.counts
     centres = unit(mean_by(labels, x * np.sqrt(counts, dtype=np.float32)[:, None]))
     centrality = np.maximum(np.einsum("pd,pd->p", x, centres[labels]), 0.01)
     order = np.lexsort((-centrality * np.sqrt(counts), labels))
     members = np.split(order, np.cumsum(np.bincount(labels))[:-1])
-    taken = {name.lower() for name in [*given, *reserved]}
-    best = (
-        (" ".join(phrases.texts[i].split()) for i in group[:5]) for group in members[len(given) :]
-    )
-    return [*given, *(unused(candidates, taken) for candidates in best)]
+    taken = {name.lower() for name in reserved}
+    best = ((" ".join(phrases.texts[i].split()) for i in group[:5]) for group in members)
+    return [unused(candidates, taken) for candidates in best]
 
 
 def name_by_meaning(
-    phrases: Phrases,
-    labels: np.ndarray,
-    vocabulary: Vocabulary,
-    given: Sequence[str] = (),
-    reserved: Collection[str] = (),
+    phrases: Phrases, labels: np.ndarray, vocabulary: Vocabulary, reserved: Collection[str] = ()
 ) -> list[str]:
-    """As `name_by_phrases`, but known names compete with a group's plain noun phrases.
+    """As `name_by_phrases`, but known names compete with a group's plain noun phrases."""
+    return [name for name, _ in choose_names(phrases, labels, vocabulary, reserved)]
 
-    The best fitting group has the first choice.
-    """
+
+def choose_names(
+    phrases: Phrases, labels: np.ndarray, vocabulary: Vocabulary, reserved: Collection[str] = ()
+) -> list[tuple[str, float]]:
+    """Each group's name and its merit. The best fitting group has the first choice."""
     offers = [
-        (-merit, group, name)
-        for group in range(len(given), labels.max() + 1)
-        for name, merit in name_merits(phrases.take(labels == group), vocabulary).items()
+        (merit, group, name)
+        for group in range(labels.max() + 1)
+        for name, merit in _name_merits(phrases.take(labels == group), vocabulary).items()
     ]
-    names: dict[int, str] = {}
-    taken = {fold(name) for name in [*given, *reserved]}
-    for _, group, name in sorted(offers):
-        if group not in names and fold(name) not in taken:
-            names[group] = name
+    offers.sort(reverse=True)
+    chosen: dict[int, tuple[str, float]] = {}
+    taken = set(map(fold, reserved))
+    for merit, group, name in offers:
+        if group not in chosen and fold(name) not in taken:
+            chosen[group] = name, merit
             taken.add(fold(name))
-    spelled = {name.lower() for name in [*given, *reserved, *names.values()]}
-    for _, group, name in sorted(offers):
-        if group not in names:  # every name that fits it is taken
-            names[group] = unused([name], spelled)
-    return [*given, *(names[group] for group in sorted(names))]
+    spelled = {name.lower() for name in [*reserved, *(name for name, _ in chosen.values())]}
+    for _, group, name in offers:
+        if group not in chosen:  # every name that fits it is taken
+            chosen[group] = unused([name], spelled), 0.0
+    return [chosen[group] for group in sorted(chosen)]
 
 
-def name_merits(group: Phrases, vocabulary: Vocabulary) -> dict[str, float]:
+def _name_merits(group: Phrases, vocabulary: Vocabulary) -> dict[str, float]:
     """A name is good if it lies near the group's centre, and if the mentions use its words."""
     meanings = vocabulary.centred(group.meanings)
     (centre,) = group.centres(meanings, np.zeros(len(group), int))
@@ -76,12 +73,18 @@ def name_merits(group: Phrases, vocabulary: Vocabulary) -> dict[str, float]:
         mentions_of.update(dict.fromkeys(_words(text), count))
 
     def coverage(name: str) -> list[float]:
-        return [mentions_of[word] / group.counts.sum() for word in _words(name)]
+        """For each of its words, the share of mentions that use it, or clip it as "mic" does."""
+        uses = (
+            mentions_of[word] + mentions_of[word[:3]] * (len(word) > 7) for word in _words(name)
+        )
+        return [count / group.counts.sum() for count in uses]
 
     cosines, fits = vocabulary.vectors @ centre, {}
     for i in np.argsort(-cosines):
-        if vocabulary.is_general[i] or max(coverage(vocabulary.names[i])) >= _LEAST_COVERAGE:
-            fits[vocabulary.names[i]] = float(cosines[i])
+        name = vocabulary.names[i]
+        is_used = max(coverage(name)) >= _LEAST_COVERAGE
+        if is_used or vocabulary.is_general[i]:
+            fits[name] = float(cosines[i]) - _UNUSED_HANDICAP * (not is_used)
         if len(fits) == _KNOWN_CANDIDATES:
             break
     for i in filter(group.could_be_a_name, range(min(len(group), _OWN_CANDIDATES))):

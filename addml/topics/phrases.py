@@ -25,7 +25,6 @@ class Phrases:
     counts: np.ndarray  # [phrases] mentions
     vectors: np.ndarray  # [phrases, width] of the learned metric
     meanings: np.ndarray  # [phrases, encoder's width] comparable with the names of topics
-    pinned: np.ndarray  # [phrases] the number of the group that a person gave it, or -1
     pointed: np.ndarray  # [phrases] how often reviews call it "this X"
     general: np.ndarray  # [phrases] whether it names or judges only the thing as a whole
     capitalised: np.ndarray  # [phrases] whether it is mostly written as a proper name
@@ -50,18 +49,21 @@ class Phrases:
             and not self.capitalised[phrase]
             and all(word.isalpha() for word in words)
             and bool(_NOUN_PHRASE.fullmatch(tags))
-            and not all(word in lexicons.word_list("vague") for word in words)
+            and not all({word, word.removesuffix("s")} & _vague() for word in words)
             and not any(abs(lexicons.opinion_words().get(word, 0)) > 1.5 for word in words)
         )
+
+
+def _vague() -> frozenset[str]:
+    return lexicons.word_list("vague") | {"work"}
 
 
 def describe_phrases(
     opinions: Opinions,
     embedded: Embedded,
-    pinned: np.ndarray,
     which: np.ndarray | slice = slice(None),
 ) -> Phrases:
-    """The phrases `which`, to which the rows of `embedded` and of `pinned` belong."""
+    """The phrases `which`, to which the rows of `embedded` belong."""
     mentions = opinions.mentions
     pointed = subject.pointed_at(mentions)
     return Phrases(
@@ -69,7 +71,6 @@ def describe_phrases(
         counts=mentions.counts[which],
         vectors=embedded.vectors,
         meanings=embedded.meanings,
-        pinned=pinned,
         pointed=pointed[which],
         general=subject.general_phrases(opinions, pointed)[which],
         capitalised=_capitalised(mentions)[which],

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from addml.vectors import nearest
+from addml.vectors import mean_by, nearest, unit
 
 _NEIGHBOURS = 10
 _TEMPERATURE = 0.1
@@ -44,6 +44,12 @@ def place(new: np.ndarray, known: np.ndarray, labels: np.ndarray) -> np.ndarray:
     voted = np.array([next(iter(votes)) for votes in _votes(neighbours, cosines, labels)])
     least = np.quantile(nearest(known, known, 2)[1][:, -1], _STRANGEST_SHARE)
     return np.where(cosines[:, 0] >= np.clip(least, 0.25, 0.5), voted, -1)
+
+
+def fits(vectors: np.ndarray, labels: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """[phrases] the cosine between each and the centre of its group's mentions."""
+    x, own = unit(vectors), labels + 1  # the ignored phrases make a group too
+    return np.einsum("pd,pd->p", x, unit(mean_by(own, x * counts[:, None].astype(x.dtype)))[own])
 
 
 def doubts(

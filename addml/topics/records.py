@@ -1,6 +1,6 @@
 """The topics of one input."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -26,16 +26,25 @@ class Suggestion:
 
 
 @dataclass(frozen=True)
+class Move:
+    phrase: str
+    was: str
+    now: str
+
+
+@dataclass(frozen=True)
 class Topics:
     """Each phrase's group, and the tree above the groups."""
 
     groups: list[str]
     labels: np.ndarray  # [phrases] a position in `groups`; -1 for an ignored phrase
     taxonomy: Taxonomy
+    fit: np.ndarray  # [phrases] the cosine between each and its group's centre
     doubts: list[Doubt]
     new_themes: list[str] | None  # None unless the groups were learned on other input
     suggestions: list[Suggestion]  # topics that a codebook lacks
     notes: list[str]
+    moved: list[Move] = field(default_factory=list)  # unlisted phrases that followed the edits
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ class Issue:
     polarity: int  # NEGATIVE or POSITIVE
     text: str  # its commonest wording
     reviews: int
+    mentions: np.ndarray
     mention: int  # one that shows it well
 
 
@@ -59,7 +60,16 @@ def recurring_issues(
             mentions = [mention for point in (leader, *others) for mention in point.mentions]
             reviews = len(np.unique(review[mentions]))
             if reviews >= _LEAST_REVIEWS:
-                own.append(Issue(group, polarity, leader.text, reviews, _quote(opinions, leader)))
+                own.append(
+                    Issue(
+                        group,
+                        polarity,
+                        leader.text,
+                        reviews,
+                        np.array(mentions),
+                        _quote(opinions, leader),
+                    )
+                )
         issues += sorted(own, key=lambda issue: -issue.reviews)[: _SHOWN[polarity]]
     return issues
 

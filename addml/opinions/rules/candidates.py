@@ -26,7 +26,7 @@ _MOST_WORDS = 4
 class Found:
     """What one batch of reviews holds."""
 
-    reviews: int
+    reviews: list[str]  # their plain text
     sentences: list[str]  # those with a candidate
     texts: list[str]  # the distinct candidates, as written
     spans: np.ndarray  # [candidates, 5]: review, sentence, start, text, signs
@@ -93,4 +93,4 @@ def spell_out(reviews: Sequence[str], places: np.ndarray) -> Found:
     stretches = zip(sentence.tolist(), start.tolist(), end.tolist(), strict=True)
     text = [texts.setdefault(sentences[i][a:b], len(texts)) for i, a, b in stretches]
     spans = np.column_stack([review, sentence, start, text, signs]).astype(np.int32)
-    return Found(len(reviews), sentences, list(texts), spans, places[foreign, 0].tolist())
+    return Found(plain, sentences, list(texts), spans, places[foreign, 0].tolist())

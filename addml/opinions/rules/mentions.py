@@ -16,6 +16,7 @@ def choose_mentions(reviews: Reviews, places: Sequence[np.ndarray], search: Sear
     """The listed phrases or the aspects, among the candidates that `scan_reviews` placed."""
     listed, ids = search.listed, reviews.rows.ids
     phrase_list = PhraseList(listed) if listed else None
+    plain: list[str] = []
     sentences: list[str] = []
     texts: dict[str, int] = {}
     tables, foreign, row = [], [], 0
@@ -26,7 +27,8 @@ def choose_mentions(reviews: Reviews, places: Sequence[np.ndarray], search: Sear
         tables.append(table)
         sentences += found.sentences
         foreign += [ids[row + review] for review in found.foreign]
-        row += found.reviews
+        plain += found.reviews
+        row = len(plain)
     rows, sentence, start, text, signs = np.concatenate(tables).T
     del tables
     notes = note_foreign(foreign, len(np.unique(rows)), row)
@@ -42,7 +44,7 @@ def choose_mentions(reviews: Reviews, places: Sequence[np.ndarray], search: Sear
     used, sentence = np.unique(sentence[keep], return_inverse=True)
     first, last = (start[keep, None] + parts[text[keep]]).T
     spans = Spans([sentences[i] for i in used], sentence.astype(np.int32), first, last)
-    return collect_mentions(reviews, spans, rows[keep], notes, search)
+    return collect_mentions(reviews, plain, spans, rows[keep], notes, search)
 
 
 def _count(texts: list[str], text: np.ndarray, signs: np.ndarray) -> selection.Runs:

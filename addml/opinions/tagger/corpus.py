@@ -14,6 +14,7 @@ from addml.progress import track
 
 @dataclass(frozen=True)
 class Corpus:
+    texts: list[str]  # [rows] cleaned
     sentences: list[str]  # distinct
     sentence: np.ndarray  # [uses] a position in `sentences`, in the input's order
     row: np.ndarray  # [uses] the review that it stands in
@@ -29,14 +30,16 @@ class Corpus:
 
 def split_reviews(reviews: Reviews, english_only: bool) -> Corpus:
     numbers: dict[str, int] = {}
-    sentence, row, foreign = array("i"), array("i"), []
+    cleaned, sentence, row, foreign = [], array("i"), array("i"), []
     texts = track(reviews.texts(), "Splitting sentences, reviews", len(reviews.rows.ids))
     for number, text in enumerate(texts):
         text = repair(text)
-        if english_only and not is_english(plain_text(text)):
+        cleaned.append(plain_text(text))
+        if english_only and not is_english(cleaned[-1]):
             foreign.append(reviews.rows.ids[number])
             continue
         for part in split_sentences(text):
             sentence.append(numbers.setdefault(part, len(numbers)))
             row.append(number)
-    return Corpus(list(numbers), np.array(sentence, np.int32), np.array(row, np.int32), foreign)
+    uses = np.array(sentence, np.int32), np.array(row, np.int32)
+    return Corpus(cleaned, list(numbers), *uses, foreign)

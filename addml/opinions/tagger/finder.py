@@ -152,7 +152,7 @@ def _opinions(
     which, row = corpus.spread(tags["sentence"])
     tags = tags[which]
     spans = spans_of(tags, corpus.sentences)
-    mentions = collect_mentions(reviews, spans, row, notes, search, fold_inflections)
+    mentions = collect_mentions(reviews, corpus.texts, spans, row, notes, search, fold_inflections)
     return Opinions(
         mentions, *(tags[name].copy() for name in ("polarity", "confidence", "verdict"))
     )

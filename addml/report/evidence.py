@@ -1,0 +1,62 @@
+"""The reviews behind the figures, in the compact form that the page holds them in."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+
+from addml.analysis import Analysis
+from addml.report.findings import Findings
+
+_LONGEST_TEXT = 4000
+
+
+def choose_reviews(analysis: Analysis, most: int) -> np.ndarray:
+    """All reviews, or a seeded random sample, in the input's order."""
+    total = len(analysis.counts.reviews)
+    return np.sort(np.random.default_rng(0).permutation(total)[:most])
+
+
+def evidence(
+    analysis: Analysis, findings: Findings, chosen: np.ndarray, held: dict[int, int]
+) -> list[Any]:
+    """For each chosen review: its id, rating, segment, text and mentions.
+
+    The mentions are one flat list, with six numbers for each: its phrase's place among those
+    `held`, its start and length in the text as JavaScript counts them, its polarity, how good an
+    example it is from 0 to 99, and its recurring issue or -1.
+    """
+    mentions, opinions, table = analysis.mentions, analysis.opinions, analysis.counts.reviews
+    review = mentions.rows.review[mentions.row]
+    which = np.flatnonzero(np.isin(review, chosen) & np.isin(mentions.phrase, list(held)))
+    issue_of = np.full(len(review), -1)
+    for number, issue in enumerate(analysis.issues):
+        issue_of[issue.mentions] = number
+    merit = 99 * opinions.confidence * analysis.topics.fit[mentions.phrase].clip(0, 1) ** 0.5
+    columns = (
+        x[which].tolist()
+        for x in (review, mentions.phrase, opinions.polarity, merit.astype(int), issue_of)
+    )
+    own = defaultdict(list)
+    for span, number, *rest in zip(mentions.spans.take(which), *columns, strict=True):
+        own[number].append((span, *rest))
+
+    entries = []
+    for number in chosen.tolist():
+        text, flat, at = table.texts[number][:_LONGEST_TEXT], [], 0
+        for (sentence, start, end), phrase, *rest in own[number]:
+            at = text.find(sentence, at if sentence in text[at:] else 0)
+            if at < 0:  # it lies past the cut
+                at, text = len(text) + 1, f"{text}\n{sentence}"
+            flat += [held[phrase], _units(text[: at + start]), _units(sentence[start:end]), *rest]
+        rating = None if np.isnan(table.ratings[number]) else float(f"{table.ratings[number]:.4g}")
+        segment = int(findings.comparison.segments.of[number]) if findings.comparison else -1
+        entries.append(
+            [mentions.rows.ids[table.first_row[number]][:60], rating, segment, text, flat]
+        )
+    return entries
+
+
+def _units(text: str) -> int:
+    """The length in UTF-16."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2

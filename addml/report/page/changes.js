@@ -1,0 +1,27 @@
+// What is new: against the saved run, and against a codebook.
+
+function drawChanges() {
+  const { reviews: then, changes, themes } = data.earlier;
+  const side = (title, direction) => {
+    const rows = changes.filter((change) => change[2] === direction).map(([name, critics]) => {
+      const node = tree.nodes.get(name);
+      const now = node ? countButton(node, NEGATIVE, percent(node.figures.criticising, data.reviews)) : "0.0%";
+      return [[linkByName(name), node && withChildren(node)], percent(critics, then), now];
+    });
+    return el("div", {}, rows.length ? table(title, [title, "Then", "Now"], rows) : hint(`No criticism ${direction} beyond chance.`));
+  };
+  $("changes").hidden = false;
+  fill("changes-body",
+    hint(`The share of reviews that criticise a topic: of ${number(then)} then, and of ${number(data.reviews)} now. ` +
+      "Only changes beyond chance are shown."),
+    el("div", { className: "halves" }, side("Rose", "rose"), side("Fell", "fell")),
+    el("h3", {}, "New themes"),
+    themes.length ? roving(el("div", { className: "chips" }, themes.map(linkByName))) : hint("None."));
+}
+
+function drawSuggestions() {
+  const items = data.suggestions.map(({ topic, mentions, phrases: examples }) =>
+    el("li", {}, el("b", {}, topic), ` (${plural(mentions, "mention")}): ${examples.join(", ")}`));
+  $("suggestions").hidden = false;
+  fill("suggestions-body", el("ul", {}, items));
+}

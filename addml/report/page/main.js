@@ -1,0 +1,54 @@
+// Draw the page, and draw it again after each correction.
+
+function redraw() {
+  tree = buildTree(currentEdits());
+  countTree();
+  editing = null;
+  if (!tree.nodes.has(chosenName)) chosenName = (priorities()[0] ?? tree.root).name;
+  fill("node-names", [...tree.nodes.keys()].sort().map((value) => el("option", { value })));
+  drawTotals();
+  drawPriorities();
+  drawPraise();
+  drawTree();
+  drawMatches();
+  drawDetail();
+  if (data.by) drawComparison();
+  if (data.earlier) drawChanges();
+  drawDoubts();
+  drawEditsInForce();
+  drawEditBar();
+}
+
+function drawNotes() {
+  const method = "Every count is of reviews, and a topic’s count includes the topics below it. Topics and sentiment are " +
+    "automatic, and some will be wrong. by-review.csv and by-topic.csv have the figures.";
+  const sample = !data.complete && `The counts are exact, but the quotes and the search use a random sample of ${plural(reviews.length, "review")}. ` +
+    "After a correction, ≈ marks a count that is estimated from it.";
+  fill("notes-body", el("ul", {}, [method, sample, ...data.notes].filter(Boolean).map((note) => el("li", {}, note))));
+}
+
+function onEscape(event) {
+  if (event.key !== "Escape" || $("evidence").open) return;
+  if (editing) {
+    editing = null;
+    drawDetail();
+    $("detail").querySelector(".chips button").focus();
+  } else if ($("detail").contains(event.target)) $("tree").querySelector("[aria-current]")?.focus();
+}
+
+$("search").oninput = search;
+$("undo").onclick = () => act(null);
+$("download").onclick = downloadEdits;
+$("load").onclick = () => $("edits-file").click();
+$("edits-file").onchange = async ({ target }) => {
+  $("load-error").textContent = loadEdits(await target.files[0].text()) || "";
+  target.value = "";
+};
+$("close-evidence").onclick = () => $("evidence").close();
+addEventListener("keydown", onEscape);
+addEventListener("beforeunload", (event) => actions.length && !isKept && event.preventDefault());
+
+restoreActions();
+drawNotes();
+if (data.suggestions.length) drawSuggestions();
+redraw();

@@ -1,0 +1,71 @@
+// The first screen: the totals, what to fix first, and what people love.
+
+const HIGHLIGHTS = 6;
+
+const link = (node) => button(node.name, () => choose(node.name, true), { className: "link" });
+const withChildren = (node) => node.children.length > 0 && el("small", {}, ` with ${plural(below(node).length - 1, "topic")} below it`);
+const linkByName = (name) => (tree.nodes.has(name) ? link(tree.nodes.get(name)) : name);
+
+function drawTotals() {
+  const { figures } = tree.root;
+  const tile = (value, label) => el("div", {}, el("b", {}, value), label);
+  fill("totals",
+    tile(number(data.reviews), "reviews"),
+    data.rating !== null && tile(data.rating.toFixed(2), "mean rating"),
+    tile(countButton(tree.root, NEGATIVE, percent(figures.criticising, data.reviews)), "criticise something"),
+    tile(countButton(tree.root, POSITIVE, percent(figures.praising, data.reviews)), "praise something"));
+}
+
+// A topic that corrections have changed has no cost until the next run. It is ranked as if each of
+// its critics cost what the others' do.
+function priorities() {
+  const topics = topicsNow().filter((node) => node.figures.criticising);
+  const costed = topics.map((node) => node.figures).filter(({ cost }) => cost > 0);
+  const total = (key) => costed.reduce((sum, figures) => sum + figures[key], 0);
+  const usual = total("cost") / total("criticising") || 0;
+  const cost = ({ figures }) => (figures.recounted ? usual * figures.criticising : Number(Math.max(figures.cost, 0).toFixed(3)));
+  return topics.sort((a, b) => cost(b) - cost(a) || b.figures.criticising - a.figures.criticising);
+}
+
+function nameCell(node, polarity) {
+  const issues = issuesOf(node, polarity).slice(0, 2).map(({ text, mentions }) =>
+    figure(`“${text}”`, `“${text}”`, () => mentions));
+  return [link(node), withChildren(node), el("span", { className: "issues" }, issues)];
+}
+
+function effectCell({ figures: { effect, recounted } }) {
+  if (!effect) return el("small", {}, recounted ? "after a rerun" : "too few to tell");
+  return [signed(effect[0]), el("small", { className: "interval" }, `${signed(effect[1])} to ${signed(effect[2])}`)];
+}
+
+function drawPriorities() {
+  const top = priorities().slice(0, HIGHLIGHTS);
+  const rated = data.nodes.some((node) => node.effect);
+  const most = Math.max(...top.map((node) => node.figures.cost), 1e-9);
+  const costCell = ({ figures: { cost } }) => cost === null ? "–" : [
+    el("i", { className: "meter negative", style: `width:${(56 * Math.max(cost, 0)) / most}px` }), cost.toFixed(3)];
+  const rows = top.map((node) => [
+    nameCell(node, NEGATIVE),
+    countButton(node, NEGATIVE),
+    countButton(node, NEGATIVE, percent(node.figures.criticising, data.reviews)),
+    ...(rated ? [effectCell(node), costCell(node)] : []),
+  ]);
+  const header = ["Topic", "Reviews that criticise it", "Share of all", ...(rated ? ["Their rating differs by", "Cost to the mean rating"] : [])];
+  const order = rated
+    ? "Ranked by cost: the share times the difference. The difference allows for the other topics in the same review, " +
+      "and has its 95% interval. It is association, not cause."
+    : "Ranked by the number of reviews.";
+  fill("complaints-body", rows.length ? [table("What hurts", header, rows), hint(order)] : hint("No complaints found."));
+}
+
+function drawPraise() {
+  const praised = topicsNow().filter((node) => node.figures.praising);
+  const top = praised.sort((a, b) => b.figures.praising - a.figures.praising).slice(0, HIGHLIGHTS);
+  const rows = top.map((node) => [
+    nameCell(node, POSITIVE),
+    countButton(node, POSITIVE),
+    countButton(node, POSITIVE, percent(node.figures.praising, data.reviews)),
+  ]);
+  const header = ["Topic", "Reviews that praise it", "Share of all"];
+  fill("praise-body", rows.length ? table("What they love", header, rows) : hint("No praise found."));
+}

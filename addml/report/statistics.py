@@ -1,0 +1,110 @@
+"""Intervals, what criticism costs in ratings, and which differences are beyond chance."""
+
+import numpy as np
+from scipy import sparse, stats
+
+from addml.counting import Counts
+
+_LEVEL = 0.95
+_LEAST_RATED = 5  # reviews that criticise a topic, and that do not
+_LARGE_VARIANCE = 25.0  # past which a count is as good as normal
+
+
+def share_interval(count: int, total: int) -> tuple[float, float]:
+    """Wilson's interval."""
+    interval = stats.binomtest(int(count), int(total)).proportion_ci(_LEVEL, "wilson")
+    return float(interval.low), float(interval.high)
+
+
+def rating_effects(counts: Counts, controls: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+    """[nodes, 3] how a review that criticises a node is rated, and that figure's interval; or NaN.
+
+    It is the node's coefficient in a least-squares fit, beside the criticism and the praise of each
+    of the groups `controls` that lie outside the node. The errors are robust (HC1).
+    """
+    rated = np.flatnonzero(np.isfinite(counts.reviews.ratings))
+    ratings, effects = counts.reviews.ratings[rated], np.full((len(nodes), 3), np.nan)
+    if len(rated) < 2 * _LEAST_RATED or not np.ptp(ratings):
+        return effects
+    sides = (
+        counts.by_group.criticised[rated][:, controls],
+        counts.by_group.praised[rated][:, controls],
+    )
+    design = sparse.hstack(
+        [counts.by_node.criticised[rated][:, nodes], np.ones((len(rated), 1)), *sides]
+    )
+    design = sparse.csr_array(design, dtype=float)
+    products, sums = (design.T @ design).toarray(), design.T @ ratings
+    covered = counts.covers[controls][:, nodes].toarray()
+    for i in range(len(nodes)):
+        outside = len(nodes) + 1 + np.flatnonzero(np.tile(~covered[:, i], 2))
+        columns = np.array([i, len(nodes), *outside[products[outside, outside] >= _LEAST_RATED]])
+        freedom = len(rated) - len(columns)
+        if (
+            not _LEAST_RATED <= products[i, i] <= len(rated) - _LEAST_RATED
+            or freedom < _LEAST_RATED
+        ):
+            continue
+        own = products[np.ix_(columns, columns)]
+        inverse = np.linalg.pinv(own, hermitian=True)
+        if abs(inverse[0] @ own[:, 0] - 1) > 1e-6:  # it never stands apart from another topic
+            continue
+        fitted, influence = np.zeros((2, design.shape[1]))
+        fitted[columns], influence[columns] = inverse @ sums[columns], inverse[0]
+        residuals = ratings - design @ fitted
+        error = np.linalg.norm((design @ influence) * residuals) * np.sqrt(len(rated) / freedom)
+        margin = stats.t.ppf((1 + _LEVEL) / 2, freedom) * error
+        effects[i] = fitted[i], fitted[i] - margin, fitted[i] + margin
+    return effects
+
+
+def flag_differences(
+    critics: np.ndarray, reviews: np.ndarray, all_critics: np.ndarray, all_reviews: np.ndarray
+) -> np.ndarray:
+    """[nodes, parts] 1 where a part of the reviews criticises a node more than the rest, -1 less.
+
+    Reviews are compared within bands of length, and Holm's correction holds the chance of any false
+    flag to 5%.
+
+    Args:
+        critics: [nodes, parts, bands] the reviews that criticise.
+        reviews: [parts, bands] all reviews.
+        all_critics: [nodes, bands] the first, over the parts and the rest.
+        all_reviews: [bands] the second, likewise.
+    """
+    chances, signs = np.ones(critics.shape[:2]), np.zeros(critics.shape[:2], int)
+    for node, part in np.ndindex(chances.shape):
+        found = int(critics[node, part].sum())
+        chances[node, part], signs[node, part] = _test(
+            found, reviews[part], all_critics[node], all_reviews
+        )
+    order = np.argsort(chances, axis=None)
+    passes = chances.ravel()[order] * np.arange(chances.size, 0, -1) <= 1 - _LEVEL
+    flagged = np.zeros(chances.size, bool)
+    flagged[order] = np.logical_and.accumulate(passes)
+    return signs * flagged.reshape(chances.shape)
+
+
+def _test(
+    found: int, drawn: np.ndarray, critics: np.ndarray, reviews: np.ndarray
+) -> tuple[float, int]:
+    """The two-sided p and the sign of the Cochran-Mantel-Haenszel test, exact for small counts."""
+    share, used = critics / np.maximum(reviews, 1), drawn / np.maximum(reviews, 1)
+    mean = float(drawn @ share)
+    variance = float(
+        np.sum(critics * (1 - share) * used * (reviews - drawn) / np.maximum(reviews - 1, 1))
+    )
+    if not variance:
+        return 1.0, 0
+    sign = int(np.sign(found - mean))
+    if variance > _LARGE_VARIANCE:
+        return float(2 * stats.norm.sf((abs(found - mean) - 0.5) / variance**0.5)), sign
+    if abs(found - mean) < 1.5 * variance**0.5:  # no correction could let this pass
+        return 1.0, sign
+    chances = np.ones(1)
+    for band in np.flatnonzero(drawn * critics):
+        possible = np.arange(min(drawn[band], critics[band]) + 1)
+        chances = np.convolve(
+            chances, stats.hypergeom.pmf(possible, reviews[band], critics[band], drawn[band])
+        )
+    return float(2 * min(chances[: found + 1].sum(), chances[found:].sum())), sign

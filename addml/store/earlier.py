@@ -1,0 +1,51 @@
+"""What a run owes to the one that it replaces: its corrections, and its trained model."""
+
+import contextlib
+from itertools import count
+from pathlib import Path
+
+from addml.analysis import Model
+from addml.errors import InputError
+from addml.progress import log
+from addml.report.tables import write_csv
+from addml.store.folder import MODEL_FILES
+from addml.store.models import load_edits
+
+_APPLIED = "change"  # a column that by-topic.csv has only after `apply`
+
+
+def keep_dropped_edits(out: Path, model: Model) -> None:
+    """If the run in `out` has corrections that this model lacks, save them all beside it."""
+    earlier, now = load_edits(out), model.edits
+    dropped = len(earlier.groups.keys() - now.groups.keys()) + len(
+        earlier.parents.keys() - now.parents.keys()
+    )
+    if not dropped:
+        return
+    path = next(
+        p for p in (out / f"earlier-edits-{number}.csv" for number in count(1)) if not p.exists()
+    )
+    rows = [(phrase, group, "") for phrase, group in earlier.groups.items()]
+    rows += [("", group, parent) for group, parent in earlier.parents.items()]
+    write_csv(path, ("phrase", "group", "parent"), rows)
+    log.warning(
+        "Warning: this run lacks %d correction(s) of the one that it replaces. To keep them, rerun "
+        "with --edits %s.",
+        dropped,
+        path,
+    )
+
+
+def refuse_trained_model(out: Path) -> None:
+    """An `apply` may replace an earlier `apply`, whose model is only a copy, but no other run."""
+    if not (out / MODEL_FILES[0]).is_file():
+        return
+    with contextlib.suppress(OSError), (out / "by-topic.csv").open(encoding="utf-8-sig") as file:
+        if _APPLIED in file.readline().strip().split(","):
+            return
+    with contextlib.suppress(OSError):  # an `apply` of format 1 has no such table
+        if b'"changes":{"reviews"' in (out / "report.html").read_bytes():
+            return
+    raise InputError(
+        f"{out} holds a trained model, which this would replace. Choose another --out."
+    )
