@@ -109,7 +109,7 @@ class Config:
     # Grouping
     pooling: str = "mean"
     """A phrase's vector is the "mean" over its mentions, or that of its sentences "joined"."""
-    neighbours: int = 8
+    neighbours: int = 5
     """Each vector is smoothed towards this many nearest phrases before grouping."""
     start: str = "ward"
     """k-means starts from a cut of "ward"'s linkage, and both weigh phrases by their mentions; or

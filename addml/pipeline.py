@@ -73,7 +73,13 @@ def fit(reviews: Reviews, request: Request, stages: Stages) -> Analysis:
         lesson = corrections.lesson(opinions.mentions.counts)
         metric, embedded = _learn(opinions.mentions, embedder, config, stages.learner, lesson)
         topics = correct_topics(
-            topics, opinions.mentions, embedded.vectors, corrections, edits, shape.clustering
+            topics,
+            opinions.mentions,
+            embedded.vectors,
+            corrections,
+            edits,
+            shape.clustering,
+            shape.groups,
         )
         coder = coder and coder.renamed(corrections.successors)
 

@@ -28,8 +28,9 @@ def as_begun(config: Config, workdir: Path) -> Config:
     begun = json.loads(path.read_bytes()) if path.exists() else vars(config)
     if "finder" in begun:
         return config
-    start = FLAGS.start or begun["start"]  # its default has changed since
-    return replace(config, **FORMAT_1_SETTINGS, start=start)
+    # The defaults of these have changed since.
+    then = {name: begun[name] for name in ("start", "neighbours") if FLAGS[name].value is None}
+    return replace(config, **FORMAT_1_SETTINGS, **then)
 
 
 def main() -> None:

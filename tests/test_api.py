@@ -86,16 +86,16 @@ def test_encode_names_a_bad_item(fitted, items, message):
         fitted.encode(items)
 
 
-def test_training_pulls_corrected_phrases_together_as_their_weight_says(tiny):
-    edits = {"lens": "A", "price": "A", "battery": "B", "screen": "B"}
+def test_training_pulls_corrected_phrases_together_as_their_weight_says(fitted):
+    commonest = sorted(fitted.groups_, key=lambda row: -row["mentions"])[:24]
+    edits = {row["phrase"]: "ABC"[i % 3] for i, row in enumerate(commonest)}
+    same = np.equal.outer(*[list(edits.values())] * 2)
 
-    def likeness(**changes):
+    def separation(**changes):
         recipe = replace(addml.RECIPES["default"], **changes)
-        model = addml.AspectModel(recipe=recipe, encoder=tiny, finder="rules").fit(
-            DEMO, edits=edits
-        )
-        lens, price = model.encode(["lens", "price"])
-        return lens @ price
+        model = clone(fitted).set_params(recipe=recipe).fit(DEMO, edits=edits)
+        cosines = (vectors := model.encode(list(edits))) @ vectors.T
+        return cosines[same].mean() - cosines[~same].mean()
 
-    assert likeness() > likeness(correction_weight=1) + 0.02
-    assert likeness() > likeness(steps=0) + 0.1
+    assert separation() > separation(correction_weight=1) + 0.02
+    assert separation() > separation(steps=0) + 0.1

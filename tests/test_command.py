@@ -167,8 +167,10 @@ def test_the_paper_recipe_on_corpus_vectors_needs_no_encoder(wordnet, command, t
     assert groups_of(first) == groups_of(second) and len(set(groups_of(first).values())) > 5
 
 
-def test_edits_hold_and_a_rerun_encodes_nothing(saved, command, tiny, tmp_path, monkeypatch):
-    monkeypatch.setattr(Encoder, "states", lambda *_: pytest.fail("encoded again"))
+def test_edits_hold_and_a_rerun_encodes_no_sentence(saved, command, tiny, tmp_path, monkeypatch):
+    states, longest = Encoder.states, [0]
+    spy = lambda self, ids: longest.extend(map(len, ids)) or states(self, ids)  # noqa: E731
+    monkeypatch.setattr(Encoder, "states", spy)
     rows = [("price", "Money", "Buying"), ("lens", "Money", ""), ("cost", "=Other", "Buying")]
     rows += [("menu", "(ignore)", ""), ("tripod", "Extras", "Kit")]
     edits = write_csv(tmp_path / "edits.csv", [("phrase", "group", "parent"), *rows])
@@ -197,7 +199,7 @@ def test_edits_hold_and_a_rerun_encodes_nothing(saved, command, tiny, tmp_path, 
     assert [groups.get(p) for p, _, _ in rows] == ["Money", "Money", "'=Other", None, None]
     (buying,) = [node for node in tree_of(tmp_path)["children"] if node["name"] == "Buying"]
     assert {node["name"] for node in buying["children"]} == {"Money", "=Other"}
-    assert len(set(groups.values())) == 7
+    assert len(set(groups.values())) == 7 and max(longest) < 15
     monkeypatch.undo()
     later = write_csv(tmp_path / "later.csv", [["text"], ["The tripod and the menu are good."]])
     assert command("apply", tmp_path, later, "--out", tmp_path / "later")[0] == 0

@@ -27,7 +27,7 @@ _MOST_GROUPS = 60
 class Clustering:
     """How phrases are clustered. `Config` describes each field."""
 
-    neighbours: int = 8
+    neighbours: int = 5
     start: str = "ward"
     seed: int = 0
 

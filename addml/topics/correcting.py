@@ -18,11 +18,12 @@ from addml.topics.clustering import CORE, Clustering, cluster
 from addml.topics.edits import IGNORE, TOP, Edits
 from addml.topics.records import Move, Topics
 from addml.topics.taxonomy import Taxonomy, lineage, spellings
-from addml.vectors import mean_by, unit
+from addml.vectors import mean_by, smooth, unit
 
-# Edits teach if they move this many phrases, which are a fair share of all phrases or mentions.
-_LEAST_MOVES, _PHRASE_SHARE, _MENTION_SHARE = 10, 0.08, 0.3
-_STRONG_FIT = 0.25  # the cosine between an unlisted phrase and the listed ones that it follows
+# Edits teach if they place this many phrases one by one, a fair share of all phrases or mentions,
+# and if some of those move.
+_LEAST_PLACED, _PHRASE_SHARE, _MENTION_SHARE, _LEAST_MOVED = 10, 0.08, 0.3, 5
+_JOINS, _VOTES, _STRONG = 0.4, 0.8, 0.95  # beside a cosine, which is at most 1
 
 
 @dataclass(frozen=True)
@@ -32,16 +33,15 @@ class Corrections:
     seen: np.ndarray  # [phrases] the name of each one's group before the edits, or None
     listed: np.ndarray  # [phrases] the name that the edits give it, IGNORE, or None
     successors: dict[str, str]  # for a group that was renamed or merged whole, its name now
-    moves: np.ndarray  # [phrases] whether it is listed apart from its group
+    placed: np.ndarray  # [phrases] whether it is listed by itself, and not with its whole group
     notes: list[str]
 
     def lesson(self, counts: np.ndarray) -> np.ndarray | None:
-        """[phrases] a number for each listed group, and -1 elsewhere; None for too few moves."""
-        enough = (
-            self.moves.mean() >= _PHRASE_SHARE
-            or self.moves @ counts >= _MENTION_SHARE * counts.sum()
-        )
-        if self.moves.sum() < _LEAST_MOVES or not enough:
+        """[phrases] a number for each listed group, and -1 elsewhere; None for too few edits."""
+        placed = self.placed
+        is_much = placed.mean() >= _PHRASE_SHARE or placed @ counts >= _MENTION_SHARE * counts.sum()
+        moved = placed & (self.listed != self.seen)
+        if placed.sum() < _LEAST_PLACED or moved.sum() < _LEAST_MOVED or not is_much:
             return None
         number = {name: i for i, name in enumerate(self.names)}
         return np.array([number.get(name, -1) for name in self.listed])
@@ -65,9 +65,12 @@ def match_edits(edits: Edits, mentions: Mentions, seen: Taxonomy) -> Corrections
     for group, names in votes.items():
         if None not in names and group not in names:
             successors[group] = str(names.most_common(1)[0][0])
-    stays = np.array([successors.get(group, group) for group in before], object)
-    moves = np.array([name not in (None, IGNORE) for name in listed]) & (listed != stays)
-    return Corrections(before, listed, successors, moves, announce(_warnings(edits, mentions)))
+    is_grouped = np.array([name not in (None, IGNORE) for name in listed])
+    whole = {
+        group: names.most_common(1)[0][0] for group, names in votes.items() if None not in names
+    }
+    placed = is_grouped & (listed != np.array([whole.get(group) for group in before], object))
+    return Corrections(before, listed, successors, placed, announce(_warnings(edits, mentions)))
 
 
 def correct_topics(
@@ -77,19 +80,26 @@ def correct_topics(
     corrections: Corrections,
     edits: Edits,
     settings: Clustering,
+    most: int | None,
 ) -> Topics:
-    """The topics after the edits. `vectors` are in the metric that any lesson taught."""
+    """The topics after the edits. `vectors` are in the metric that any lesson taught.
+
+    If the person asked for at `most` so many groups, the smallest make way for new ones.
+    """
     successors, listed = corrections.successors, corrections.listed
     was = np.array([successors.get(group, group) for group in corrections.seen], object)
     is_listed = np.array([name is not None for name in listed])
     now = np.where(is_listed, listed, was)
-    followers = np.zeros(0, int)
     if (lesson := corrections.lesson(mentions.counts)) is not None:
-        free = ~is_listed & (corrections.seen != seen.taxonomy.root if not mentions.given else True)
-        followed = _follow(vectors, mentions.counts, lesson, free, len(seen.groups), settings)
-        now[followed >= 0] = np.array(corrections.names, object)[followed[followed >= 0]]
-        followers = np.flatnonzero(~is_listed & (now != was))
+        followed = _follow(vectors, mentions.counts, lesson, was, settings.neighbours)
+        is_verdict = (corrections.seen == seen.taxonomy.root) & (not mentions.given)
+        follows = (followed >= 0) & ~is_listed & ~is_verdict
+        now[follows] = np.array(corrections.names, object)[followed[follows]]
     now[[name is None for name in now]] = seen.taxonomy.other or seen.groups[0]
+    if most:
+        fixed = {*listed, seen.taxonomy.root, IGNORE}
+        now = _at_most(most, now, fixed, unit(vectors), mentions.counts)
+    followers = np.flatnonzero(~is_listed & (now != was))
 
     groups = sorted(set(now) - {IGNORE})
     number = {name: i for i, name in enumerate(groups)}
@@ -101,6 +111,10 @@ def correct_topics(
         parents, edits.parents, spellings(mentions.forms, groups, labels), other
     )
     notes = [*seen.notes, *corrections.notes]
+    if most and len(groups) > most:
+        notes += announce(
+            [f"Warning: the edits need {len(groups):,} groups, so there cannot be {most:,}."]
+        )
     if absent := [repr(name) for name in edits.parents if name not in taxonomy.parents]:
         notes += announce(
             [f"Warning: there is no group {some(absent)}; its parent is kept for later."]
@@ -139,36 +153,54 @@ def _namesakes(
 ) -> dict[str, str]:
     """A new name that is a group's commonest phrase, as "battery" may be, means that group."""
     commonest = {group: i for i, group in reversed(list(enumerate(before)))}
-    leaders = {mentions.fold(mentions.phrases[i]): i for i in commonest.values()}
-    found = {}
-    for name in sorted(set(listed) - {None, IGNORE, *seen.parents}):
-        leader = leaders.get(mentions.fold(name))
-        if leader is not None and listed[leader] is None and before[leader] not in set(listed):
-            found[before[leader]] = name
+    names, found = set(listed), {}
+    for group, phrase in commonest.items():
+        name = mentions.phrases[phrase]
+        if (
+            name in names
+            and name not in seen.parents
+            and listed[phrase] is None
+            and group not in names
+        ):
+            found[group] = name
     return found
 
 
 def _follow(
-    vectors: np.ndarray,
-    counts: np.ndarray,
-    lesson: np.ndarray,
-    free: np.ndarray,
-    groups: int,
-    settings: Clustering,
+    vectors: np.ndarray, counts: np.ndarray, lesson: np.ndarray, was: np.ndarray, neighbours: int
 ) -> np.ndarray:
-    """[phrases] the listed group that each free phrase follows, or -1.
+    """[phrases] the listed group that each phrase follows on strong evidence, or -1.
 
-    The evidence must be strong: the phrase joins that group when all are clustered again in the
-    taught metric, and it lies near the phrases that were listed.
+    Three signs add up: the phrase lies near those listed for a group; it joins them when all are
+    clustered again; and listed phrases from the group that it `was` in went there.
     """
-    used, names = np.flatnonzero(free | (lesson >= 0)), lesson.max() + 1
-    x, pinned = unit(vectors[used]), lesson[used]
-    found = cluster(x, counts[used], settings, max(groups, names), pinned)
-    centres = unit(mean_by(pinned[pinned >= 0], x[pinned >= 0]))
-    fit = np.einsum("pd,pd->p", x, centres[np.minimum(found, names - 1)])
-    followed = np.full(len(lesson), -1)
-    followed[used] = np.where((found < names) & (fit >= _STRONG_FIT), found, -1)
-    return followed
+    is_listed, names = lesson >= 0, lesson.max() + 1
+    x = unit(vectors)
+    x = np.vstack([smooth(x[:CORE], neighbours, counts[:CORE]), x[CORE:]])
+    nearness = x @ unit(mean_by(lesson[is_listed], x[is_listed])).T
+
+    old_names, old = np.unique(was.astype(str), return_inverse=True)
+    again = cluster(vectors, counts, Clustering(neighbours, "linkage"), len(old_names), lesson)
+    votes = np.zeros((len(old_names), names))
+    np.add.at(votes, (old[is_listed], lesson[is_listed]), 1)
+    votes /= votes.sum(axis=1, keepdims=True) + 0.5
+
+    evidence = nearness + _JOINS * (again[:, None] == np.arange(names)) + _VOTES * votes[old]
+    return np.where(evidence.max(axis=1) >= _STRONG, evidence.argmax(axis=1), -1)
+
+
+def _at_most(
+    most: int, groups: np.ndarray, fixed: set[str | None], x: np.ndarray, counts: np.ndarray
+) -> np.ndarray:
+    """[phrases] group names, once the least mentioned groups that are not `fixed` are dissolved."""
+    names, labels = np.unique(groups.astype(str), return_inverse=True)
+    centres, sizes = unit(mean_by(labels, x)), np.bincount(labels, counts)
+    is_open = names != IGNORE
+    spare = [group for group in np.argsort(sizes, kind="stable") if names[group] not in fixed]
+    is_open[spare[: max(is_open.sum() - most, 0)]] = False
+    loose = ~is_open[labels] & (groups != IGNORE)
+    labels[loose] = np.flatnonzero(is_open)[(x[loose] @ centres[is_open].T).argmax(axis=1)]
+    return np.array(names.tolist(), object)[labels]
 
 
 def _parents(seen: Taxonomy, successors: dict[str, str], groups: list[str]) -> dict[str, str]:

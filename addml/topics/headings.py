@@ -8,8 +8,10 @@ import hierarchy
 from addml.vectors import unit
 from hierarchy.costs import Cost
 
-_MEANING_WEIGHT, _HEADING_WEIGHT = 0.5, 0.7  # against 1 for the contexts
-_ONE_COVERS, _TWO_COVER = 0.6, 0.7  # the share of a node that its heading must speak for
+_MEANING_WEIGHT, _HEADING_WEIGHT = 0.5, 0.4  # against 1 for the contexts
+_ONE_COVERS, _TWO_COVER = 0.6, 0.8  # the share of a node that its heading must speak for
+_FOREIGN = 0.05  # a group's share in a heading that it does not belong under
+_MOST_UNDER_A_PAIR = 5
 _GENERAL_SHARE = 0.6  # of a node's mentions, for a group to stand above the others
 _KINDRED = 0.2  # the cosine that those others must have with it
 
@@ -35,46 +37,47 @@ def arrange_under_headings(
     `shares` [groups, headings] says how far each group belongs under each heading. A node of the
     multi-way tree takes the heading that speaks for most of it, and nodes with the same heading are
     one. Failing that, it takes the name of a general group in it, or else it is dissolved.
-    A group that this leaves at the top goes under its own heading, if it clearly has one.
+    A group left at the top, or under a foreign heading, goes to its own if it clearly has one.
     """
     tree = hierarchy.build(vectors, cost=cost, metric="cosine").tree
     spelled = {name.lower(): name for name in [*names, root]}
+    titles = [spelled.get(heading.lower(), heading) for heading in headings]  # a group's, if alike
     parents: dict[str, str] = {}
 
     def lineage(name: str) -> list[str]:
         return [name] if name == root else [name, *lineage(parents[name])]
 
+    def enter(name: str | None, above: str) -> str:
+        """The node of that name, put under `above` if it is new; or `above`, for lack of room."""
+        if name is None or len(lineage(parents.get(name, above))) >= depth or name == root:
+            return above
+        parents.setdefault(name, above)
+        return name
+
     def title(leaves: np.ndarray, above: str) -> str | None:
-        heading = _heading(np.sqrt(counts[leaves]) @ shares[leaves], headings, pair=above == root)
-        heading = heading and spelled.get(heading.lower(), heading)  # a group may have that name
+        may_pair = above == root and len(leaves) <= _MOST_UNDER_A_PAIR
+        heading = _heading(np.sqrt(counts[leaves]) @ shares[leaves], headings, may_pair)
+        heading = heading and spelled.get(heading.lower(), heading)
         if heading and heading not in lineage(above):
             return heading
         general = _general_group(leaves, vectors, counts)
         return None if general is None else names[general]
 
+    def place(group: int, above: str) -> None:
+        own, top = int(shares[group].argmax()), lineage(above)[-2:][0]
+        is_stray = above == root or (top in titles and shares[group, titles.index(top)] < _FOREIGN)
+        if is_stray and shares[group, own] >= _ONE_COVERS and names[group] not in parents:
+            above = root if titles[own] == names[group] else enter(titles[own], root)
+        parents.setdefault(names[group], above)
+
     def visit(node: int, above: str) -> None:
-        if node < tree.n_leaves:
-            parents.setdefault(names[node], above)
-            return
-        name = None if node == tree.root else title(np.array(tree.leaves(node)), above)
-        if name and len(lineage(parents.get(name, above))) < depth:
-            parents.setdefault(name, above)
-            above = name
         for child in tree.children[node]:
-            visit(child, above)
+            if child < tree.n_leaves:
+                place(child, above)
+            else:
+                visit(child, enter(title(np.array(tree.leaves(child)), above), above))
 
     visit(tree.root, root)
-    strays = [
-        g for g, name in enumerate(names) if parents[name] == root and name not in parents.values()
-    ]
-    for group in strays if depth > 1 else ():
-        heading = headings[shares[group].argmax()]
-        heading = spelled.get(heading.lower(), heading)
-        if shares[group].max() >= _ONE_COVERS and heading != names[group] and heading != root:
-            has_room = len(lineage(parents.get(heading, root))) < depth
-            if has_room and names[group] not in parents.values():
-                parents.setdefault(heading, root)
-                parents[names[group]] = heading
     return parents
 
 

@@ -16,10 +16,12 @@ LEAST_FIT = 0.33
 
 _LONELY = 0.2  # the cosine below which a phrase is near neither its group nor any other phrase
 _MOST_TOPICS = 36
+_PHRASES_PER_CLUSTER = 4
 _TWINS = 0.9  # the cosine between two groups' meanings
 _LIKE_A_VERDICT = 0.75  # the same, between a group and the general phrases
 _LEAST_MERIT, _CLEAR_MERIT = 0.68, 0.8  # of a group's name
 _LEAST_COHERENCE = 0.6  # the mean fit of a group's mentions, unless its name is clear
+_LEAST_SHARE, _ENOUGH_MENTIONS = 0.015, 20  # a group needs either
 _LEAST_SHARE_KEPT = 0.5  # of the mentions; below it, the known names do not suit this input
 
 
@@ -35,7 +37,9 @@ def settled_clusters(
     Given a `count`, there are that many groups, of which the misfits are one. So for each cluster
     that is merged, the phrases are cut finer.
     """
-    first = count or min(useful_count(len(phrases)), _MOST_TOPICS)
+    # Found phrases are cut finely, since what is then unclear is dissolved again.
+    fine = 0 if general is None else len(phrases) // _PHRASES_PER_CLUSTER
+    first = count or min(max(useful_count(len(phrases)), fine), _MOST_TOPICS)
     finest = min(first + first // 2 + 2, len(phrases)) if count else first
     clusterer = Clusterer(phrases.vectors, phrases.counts, settings, finest)
     meanings, vectors = vocabulary.centred(phrases.meanings), unit(phrases.vectors)
@@ -90,12 +94,14 @@ def _dissolve_unclear(phrases: Phrases, labels: np.ndarray, vocabulary: Vocabula
 
 
 def _is_unclear(phrases: Phrases, labels: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:
-    """[phrases] whether each is in a cluster that lacks a good name."""
+    """[phrases] whether each is in a cluster that lacks a good name, or is tiny."""
     grouped = labels >= 0
     merits = np.array([merit for _, merit in choose_names(phrases, labels, vocabulary)])
     own, counts = labels[grouped], phrases.counts[grouped]
-    coherence = np.bincount(own, _fit(phrases, labels)[grouped] * counts) / np.bincount(own, counts)
+    sizes = np.bincount(own, counts)
+    coherence = np.bincount(own, _fit(phrases, labels)[grouped] * counts) / sizes
     is_clear = merits >= np.where(coherence < _LEAST_COHERENCE, _CLEAR_MERIT, _LEAST_MERIT)
+    is_clear &= sizes >= min(_LEAST_SHARE * phrases.counts.sum(), _ENOUGH_MENTIONS)
     return grouped & ~is_clear[labels.clip(0)]
 
 

@@ -11,12 +11,13 @@ _REACH = 60  # characters on each side
 _MOST_WORDS = 3
 _QUALIFIERS = NEGATIONS | {"too"}
 _FILLERS = frozenset(
-    "very really quite pretty so just also extremely super bit little a at all that much "
+    "very really quite pretty so just also extremely super bit little a much "
     "still even only always has have had got gets get getting it's".split()
 )
 # In the tags of `parts_of_speech`, with ! for a qualifier and _ for a filler.
-_PREDICATE = re.compile(r"[B_L]*(?:!+[B_L]*[OJVGNR]|[OJVG])[!_]*[OJGR]?")
+_PREDICATE = re.compile(r"[B_L]*(?:!+[B_L]*[OJVGNR]|[OJVG])_*!?[OJGR]?(?:(?<=[OJ])T[VN])?")
 _MODIFIER = re.compile(r"(?:![_D]*[OJVGK]?|[OJ])[_D]*$")
+_NOUN_PHRASE = re.compile(r"[NJGP#x.]*N")
 _NEGATED = re.compile(r"![B_]*$")
 
 
@@ -43,7 +44,7 @@ def statement(sentence: str, start: int, end: int) -> Statement:
     first, last = len(before), len(before) + len(phrase)
     if tags[last:].startswith("N") and words[last].endswith("s"):
         tags = f"{tags[:last]}V{tags[last + 1 :]}"  # "drains": a plural would be in the phrase
-    is_noun = tags[first:last].endswith("N") and "!" not in tags[first:last]
+    is_noun = bool(_NOUN_PHRASE.fullmatch(tags, first, last)) and not phrase[0].endswith("ed")
     if not is_noun:
         negated = _NEGATED.search(tags, 0, first)
         first = negated.start() if negated else first

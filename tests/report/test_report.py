@@ -1,18 +1,14 @@
+import datetime
 import os
 import shutil
-from dataclasses import replace
 
-import numpy as np
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 import addml
-from addml.opinions.records import Opinions
-from addml.report.findings import Detail, findings
-from addml.report.rendering import render
-from addml.report.segments import segments
-from addml.topics.taxonomy import Taxonomy
-from tests.helpers import DEMO, read
+from addml.report import rendering
+from tests.helpers import DEMO, write_csv
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +28,7 @@ def browser():
 def visit(browser, tmp_path):
     """Opens a result's report; fails on any script error, dialog or request."""
     page, trouble = browser.new_page(), []
+    page.set_default_timeout(10_000)
     page.on("pageerror", lambda error: trouble.append(error))
     page.on("console", lambda message: trouble.append(message.text))
     page.on("dialog", lambda dialog: trouble.append(dialog.message))
@@ -52,148 +49,221 @@ def open_phrase(page, phrase):
     page.locator("#detail .chips button", has_text=phrase).first.click()
 
 
-def test_the_numbers_match_the_tables(fitted, reviews):
-    data = findings(fitted.result_._analysis, Detail(99, 999, 3))
-    rating = {review["id"]: int(review["rating"]) for review in reviews}
-    assert data["rating"] == round(np.mean(list(rating.values())), 2)
-    assert data["nodes"][0]["reviews"] == len({row["review"] for row in fitted.mentions_})
-    for i, node in enumerate(data["nodes"]):
-        if all(other["parent"] != i for other in data["nodes"]):
-            rows = [row for row in fitted.mentions_ if row["group"] == node["name"]]
-            critics = {
-                row["review"]: row["product"] for row in rows if row["sentiment"] == "negative"
-            }
-            assert (sum(node["counts"]), node["critics"]) == (len(rows), len(critics))
-            assert node["rating"] == (
-                round(np.mean([rating[r] for r in critics]), 2) if critics else None
-            )
-            assert data["by"]["blamed"][i] == [
-                list(critics.values()).count(p) for p in data["by"]["labels"]
-            ]
-
-
-def test_first_screen_search_and_keyboard(visit, fitted):
-    page = visit(fitted.result_)
-    for part in ("#complaints tbody tr", "#praise tbody tr", "#tree .bar"):
-        expect(page.locator(part).first).to_be_in_viewport()
-    expect(page.locator("#totals")).to_contain_text("covered by this tree")
-    expect(page.locator("#comparison")).to_contain_text("Model B")
-    rows = page.locator("#tree .link:visible")
-    rows.first.focus()
-    page.keyboard.press("ArrowDown")
-    expect(page.locator("#detail h2")).to_have_text(rows.nth(1).inner_text())
-    page.keyboard.press("ArrowUp")
-    page.keyboard.press("ArrowLeft")
-    expect(rows).to_have_count(1)
-    page.fill("#search", "touchscr")
-    expect(page.locator("#detail .chips")).to_contain_text("touchscreen")
-    expect(page.locator("#detail mark").first).to_be_visible()
-    expect(page.locator("#detail")).to_contain_text("Words that attention weighed")
-
-
-def test_phone_width_and_print(visit, fitted):
-    page = visit(fitted.transform(DEMO, by="date"))
-    expect(page.locator("#comparison h2")).to_have_text("Trend by date")
-    page.set_viewport_size({"width": 360, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    page.locator("#tree .fold").first.click()
-    page.emulate_media(media="print")
-    expect(page.locator("#tree .row:visible")).to_have_count(page.locator("#tree .row").count())
-
-
-def test_corrections_make_the_round_trip(visit, tiny, tmp_path):
-    first = addml.AspectModel(encoder=tiny, finder="rules").fit(
-        DEMO, edits={"zoom": "Earlier", "absent": "Kept"}
-    )
-    home = {row["phrase"]: row["group"] for row in first.groups_}
-    page = visit(first.result_)
-    open_phrase(page, "shipping")
-    page.fill("#move-to", '=New, "odd"')
+def submit(page, field, text):
+    page.fill(field, text)
     page.keyboard.press("Enter")
+
+
+def tree_on(page):
+    """Each node's parent and counts, as the page shows them."""
+    page.fill("#search", "")
+    return page.evaluate(
+        """Object.fromEntries([...document.querySelectorAll("#tree .row")].map((row) => [
+          row.querySelector(".link").textContent,
+          [row.parentElement.parentElement.closest("li")?.querySelector(".link").textContent ?? "",
+           ...[...row.querySelectorAll(".figure")].map((each) => Number(each.textContent))],
+        ]))"""
+    )
+
+
+def tree_of(result):
+    columns = "parent", "reviews", "criticising", "praising"
+    return {row["topic"]: [row[name] for name in columns] for row in result.by_topic}
+
+
+def download(page, path):
+    with page.expect_download() as started:
+        page.click("#download")
+    started.value.save_as(path)
+    return path
+
+
+def test_the_first_screen_shows_the_tables_numbers_and_is_accessible(visit, pretrained):
+    page, rows = visit(pretrained.result_), pretrained.result_.by_topic
+    assert tree_on(page) == tree_of(pretrained.result_)
+    first = max(
+        (row for row in rows if not row["includes_children"]), key=lambda r: r["rating_cost"] or 0
+    )
+    row = page.locator("#complaints tbody tr").first
+    expect(row).to_be_in_viewport()
+    for text in (first["topic"], str(first["criticising"]), f"{first['rating_cost']:.3f}"):
+        expect(row).to_contain_text(text)
+    expect(page.locator("#complaints")).to_contain_text("association, not cause")
+    assert Axe().run(page).violations_count == 0, Axe().run(page).generate_report()
+    row.locator("td .figure").first.click()
+    assert Axe().run(page).violations_count == 0, Axe().run(page).generate_report()
+
+
+def test_every_number_opens_its_sentences(visit, pretrained):
+    page = visit(pretrained.result_)
+    topic = page.locator("#comparison tbody .link").first.inner_text()
+    critics = [
+        row
+        for row in pretrained.result_.by_review
+        if row["segment"] == "Model A" and topic in row["criticised"].split("; ")
+    ]
+    page.get_by_title(f"Read: Criticism of {topic}: Model A").click()
+    expect(page.locator("#evidence")).to_contain_text(f"{len(critics)} reviews")
+    while page.get_by_role("button", name="More", exact=True).is_visible():
+        page.get_by_role("button", name="More", exact=True).click()
+    facts = page.locator("#evidence blockquote small").all_inner_texts()
+    assert sorted(fact.removesuffix(" · whole review") for fact in facts) == sorted(
+        f"rated {row['rating']} · Model A · review {row['review']}" for row in critics
+    )
+    page.keyboard.press("Escape")
+    expect(page.locator("#evidence")).to_be_hidden()
+    page.locator("#complaints .issues .figure").first.click()
+    expect(page.locator("#evidence mark").first).to_contain_text("working")
+
+
+def test_search_finds_sentences_that_hold_no_opinion(visit, pretrained, reviews):
+    page = visit(pretrained.result_)
+    page.fill("#search", "Wedding")
+    count = sum("wedding" in review["text"] for review in reviews)
+    page.locator("#matches").get_by_text(f"{count} reviews").click()
+    expect(page.locator("#evidence mark").first).to_have_text("wedding")
+
+
+def test_corrections_show_at_once_survive_a_reload_and_equal_the_rerun(visit, pretrained, tmp_path):
+    group = {row["phrase"]: row["group"] for row in pretrained.groups_}
+    page = visit(pretrained.result_)
+    open_phrase(page, "shipping")
+    submit(page, "#move-to", "(top)")
+    expect(page.locator("#detail .error").first).to_contain_text("Choose another name")
+    submit(page, "#move-to", '=New, "odd"')
     open_phrase(page, "autofocus")
     page.get_by_role("button", name="Ignore phrase").click()
-    open_phrase(page, "touchscreen")
-    page.fill("#rename-to", "Renamed")
-    page.get_by_role("button", name="Rename", exact=True).click()
+    page.fill("#search", "overpriced")
+    submit(page, "#rename-to", "Money")
+    submit(page, "#parent-to", "Buying")
+    page.reload()
+    page.fill("#search", "charger")
+    submit(page, "#merge-into", group["menu"])
     page.get_by_role("button", name="Ignore group").click()
     page.click("#undo")
-    with page.expect_download() as download:
-        page.click("#download")
-    download.value.save_as(edits := tmp_path / "edits.csv")
-    after = {
-        r["phrase"]: r["group"]
-        for r in addml.AspectModel(encoder=tiny, finder="rules").fit(DEMO, edits=edits).groups_
-    }
-    renamed = {p for p in home if home[p] == home["touchscreen"]} - {"shipping", "autofocus"}
-    assert after["shipping"] == '=New, "odd"' and "autofocus" not in after
-    assert {after[p] for p in renamed} == {"Renamed"} and '"absent","Kept"' in edits.read_text(
-        "utf-8"
+    page.fill("#search", "")
+    page.locator("#tree").get_by_text("Picture and screen").click()
+    submit(page, "#rename-to", "Looks")
+    submit(page, "#parent-to", group["screen"])
+    expect(page.locator("#detail .error").last).to_contain_text("cannot be its parent")
+
+    shown, edits = tree_on(page), download(page, tmp_path / "edits.csv")
+    assert shown["Money"][0] == "Buying" and shown[group["screen"]][0] == "Looks"
+    rerun = addml.AspectModel().fit_transform(DEMO, edits=edits)
+    assert tree_of(rerun) == shown and rerun.moved == []
+
+    page = visit(rerun)
+    expect(page.locator("#edit-count")).to_have_text("")
+    expect(page.locator("#in-force")).to_contain_text("Money has")
+    page.locator("#in-force li", has_text="“autofocus” is ignored").get_by_role("button").click()
+    assert "autofocus" not in download(page, edits).read_text("utf-8")
+    assert "Money" in edits.read_text("utf-8")
+
+
+def test_the_page_loads_an_edits_file_or_says_why_not(visit, fitted, tmp_path):
+    page = visit(fitted.result_)
+    rows = [("Group", "Phrase", "Parent"), ("'=A;b", "Lens", "Kit")]
+    page.set_input_files("#edits-file", write_csv(tmp_path / "e.csv", rows, delimiter=";"))
+    expect(page.locator("#edit-count")).to_have_text("1 correction.")
+    assert tree_on(page)["=A;b"][0] == "Kit"
+    page.set_input_files(
+        "#edits-file", write_csv(tmp_path / "e.csv", [rows[0], ("Kit", "", "=A;b")])
     )
+    expect(page.locator("#load-error")).to_contain_text("cycle")
+
+
+def test_the_keyboard_has_short_paths(visit, pretrained):
+    page = visit(pretrained.result_)
+    open_phrase(page, "zoom")
+    page.keyboard.press("Escape")
+    expect(page.locator("#move-to")).to_have_count(0)
+    page.get_by_role("button", name="Ignore group").click()
+    page.reload()
+    page.keyboard.press("Tab")
+    expect(page.locator("#download")).to_be_focused()
+    page.focus("#search")
+    page.keyboard.press("Tab")
+    names = page.locator("#tree .link").all_inner_texts()
+    after = names[names.index(page.locator(":focus").inner_text()) + 1]
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator("#detail h2")).to_contain_text(after)
+    stops = "all => all.filter((e) => e.tabIndex >= 0).length"
+    assert page.locator("button:visible, input:visible").evaluate_all(stops) < 35
+
+
+def test_a_long_trend_is_whole_in_print_and_keeps_its_row_names_on_a_phone(visit, fitted, reviews):
+    days = (
+        datetime.date(2023, 1, 1) + datetime.timedelta(int(2.5 * i)) for i in range(len(reviews))
+    )
+    page = visit(
+        fitted.transform([r | {"date": d} for r, d in zip(reviews, days, strict=True)], by="date")
+    )
+    expect(page.locator("#detail .chart")).to_contain_text("Reviews that criticise it")
+    page.locator("#detail .columns button").first.click()
+    expect(page.locator("#evidence-title")).to_contain_text("2023-01")
+    page.keyboard.press("Escape")
+    page.set_viewport_size({"width": 390, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    page.locator("#comparison .scroll").first.evaluate(
+        "e => { e.scrollIntoView(); e.scrollLeft = 999 }"
+    )
+    expect(page.locator("#comparison tbody th").first).to_be_in_viewport(ratio=0.9)
+
+    page.locator("#tree .fold").first.click()
+    page.set_viewport_size({"width": 680, "height": 900})
+    page.emulate_media(media="print")
+    expect(page.locator("#tree .row:visible")).to_have_count(page.locator("#tree .row").count())
+    months = page.locator("#comparison thead th:not(:first-child)")
+    edges = months.evaluate_all("all => all.map((e) => e.getBoundingClientRect().right)")
+    assert len(edges) == 30 and max(edges) <= 680
 
 
 def test_review_text_stays_text(visit, tiny):
-    nasty = "</script><script>alert(1)</script> <img src=x onerror=alert(1)> {{7*7}} <!--"
+    nasty = "😀 </script><script>alert(1)</script> <img src=x onerror=alert(1)> {{7*7}} <!--"
     rows = [
-        {"sentence": f"good {p} {nasty}", "phrase": p, "shop": nasty}
+        {"sentence": f"{nasty} good {p}", "phrase": p, "shop": nasty, "polarity": -1}
         for p in ("<b>x</b>", "__proto__")
     ]
-    page = visit(
-        addml.AspectModel(encoder=tiny, finder="rules", groups=1).fit_transform(rows, by="shop")
-    )
-    expect(page.locator("#detail blockquote").first).to_contain_text(nasty)
-    assert page.locator("img, #detail b").count() == 0 and page.locator("script").count() == 2
+    model = addml.AspectModel(encoder=tiny, finder="rules", groups=1)
+    page = visit(model.fit_transform(rows, by="shop"))
+    page.locator("#complaints td .figure").first.click()
+    expect(page.locator("#evidence blockquote").first).to_contain_text(nasty)
+    assert sorted(page.locator("#evidence mark").all_inner_texts()) == ["<b>x</b>", "__proto__"]
+    assert page.locator("img, blockquote b").count() == 0 and page.locator("script").count() == 2
 
 
-def test_apply_shows_what_rose_and_fell(visit, fitted):
-    page = visit(fitted.transform(["The price is awful.", "The price is too high."]))
+def test_apply_shows_what_rose(visit, fitted):
+    page = visit(fitted.transform(["The price is awful."] * 20))
     price = next(row["group"] for row in fitted.groups_ if row["phrase"] == "price")
-    expect(page.locator("#changes tbody tr").first).to_contain_text(price)
-    expect(page.locator("#changes tbody tr").first).to_contain_text("→ 100%")
-    expect(page.locator("#changes")).to_contain_text("Fell")
+    expect(page.locator("#changes tbody tr", has_text=price).last).to_contain_text("100.0%")
 
 
-def test_the_report_stays_under_5_mb(fitted):
-    phrases = [f"{'字' * 150}{i}" for i in range(4000)]
-    mentions = read(
-        [{"sentence": f"{'<' * 200} {p} {'<' * 200}", "phrase": p, "start": 201} for p in phrases]
-    )
-    names = mentions.phrases
-    huge = replace(
-        fitted.result_._analysis,
-        opinions=Opinions(mentions, np.zeros(4000, int), np.zeros(4000)),
-        topics=replace(
-            fitted.result_._analysis.topics,
-            groups=names,
-            labels=np.arange(4000),
-            taxonomy=Taxonomy({"all": ""} | dict.fromkeys(names, "all"), {p: p for p in names}),
-        ),
-    )
-    page = render(huge)
-    assert len(page.encode()) < 5_000_000 and "groups.csv has all" in page
-
-
-@pytest.mark.parametrize(
-    ("values", "labels"),
-    [
-        (["2024-01-31", "2024-12-01T10:00:00Z"], ("2024-01", "2024-12")),
-        (["31-Jul-18", "Reviewed on August 2, 2018"], ("2018-07-31", "2018-08-02")),
-        (["13/01/2020", "01/02/2020"], ("2020-01-13", "2020-02-01")),
-        (["1400000000", "1700000000"], ("2014", "2023")),
-        (["May", "4.5"], ("May", "4.5")),
-    ],
-)
-def test_dates_become_periods(values, labels):
-    found = segments("date", values)
-    assert tuple(found.labels[i] for i in found.of) == labels
-
-
-def test_an_ambiguous_date_order_is_said():
-    assert "month first" in segments("date", ["01/02/2024", "03/04/2024"]).note
-
-
-def test_recurring_issues_and_suggested_topics_show_and_other_is_no_highlight(visit, pretrained):
+def test_suggested_topics_show_and_other_is_no_highlight(visit, pretrained):
     page = visit(addml.AspectModel().fit_transform(DEMO, topics=["Reliability", "Price"]))
-    expect(page.locator("#complaints tbody tr").first).to_contain_text("“stopped working”")
     expect(page.locator("#complaints tbody tr")).to_have_count(2)
-    expect(page.locator("#detail .recurring li").first).to_contain_text("stopped working in")
-    expect(page.locator("#suggestions")).to_contain_text("battery")
+    expect(page.locator("#detail .recurring li").first).to_contain_text("working” and the like")
+    expect(page.locator("#suggestions")).to_contain_text("picture quality")
+
+
+def test_a_page_that_holds_a_sample_says_so_and_keeps_its_counts_exact(visit, fitted, monkeypatch):
+    monkeypatch.setattr(rendering, "MOST_BYTES", 90_000)
+    page = visit(fitted.result_)
+    assert (
+        len(rendering.render(fitted.result_._analysis, fitted.result_._findings).encode()) <= 90_000
+    )
+    expect(page.locator("#notes")).to_contain_text("random sample")
+    assert tree_on(page) == tree_of(fitted.result_)
+    open_phrase(page, "lens")
+    submit(page, "#move-to", "Glass")
+    expect(page.locator("#tree .row", has_text="Glass")).to_contain_text("≈")
+
+
+def test_the_report_stays_under_5_mb(tiny, tmp_path):
+    phrases = [f"{'字' * 150}{i}" for i in range(2100)]
+    rows = [
+        {"sentence": f"{'<' * 300} {p} {'<' * 300}", "phrase": p, "start": 301} for p in phrases
+    ]
+    recipe = addml.Config(finder="rules", encoder=tiny, steps=0, window=1)
+    addml.AspectModel(recipe=recipe).fit(rows).save(tmp_path)
+    assert 2_000_000 < (tmp_path / "report.html").stat().st_size < 5_000_000

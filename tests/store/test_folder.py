@@ -38,7 +38,7 @@ def publish(out, text="new"):
 def test_a_full_disk_or_ctrl_c_leaves_the_earlier_run(
     error, status, message, run, command, tiny, monkeypatch
 ):
-    def fail(_):
+    def fail(*_):
         raise error
 
     before = snapshot(run)

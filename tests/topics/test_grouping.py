@@ -9,7 +9,7 @@ import hierarchy
 from addml import InputError
 from addml.topics import arranging, clustering, placement
 from addml.topics.clustering import Clustering
-from addml.topics.edits import IGNORE, constrain, read_edits
+from addml.topics.edits import IGNORE, read_edits
 from addml.topics.grouping import find_groups
 from addml.topics.headings import arrange_under_headings
 from addml.topics.naming import name_by_phrases
@@ -28,14 +28,13 @@ VOCABULARY = load_vocabulary(
 )
 
 
-def phrases_of(vectors, texts=None, counts=None, pinned=None, general=None):
+def phrases_of(vectors, texts=None, counts=None, general=None):
     n = len(vectors)
     return Phrases(
         texts=np.array(texts or [f"p{i}" for i in range(n)], object),
         counts=np.ones(n) if counts is None else counts,
         vectors=vectors,
         meanings=np.resize(vectors, (n, 5)),
-        pinned=np.full(n, -1) if pinned is None else pinned,
         pointed=np.zeros(n),
         general=np.zeros(n, bool) if general is None else general,
         capitalised=np.zeros(n, bool),
@@ -58,20 +57,27 @@ def test_clear_clusters_are_found_also_beyond_the_core(core, monkeypatch):
     st.sampled_from([None, VOCABULARY]),
     st.sampled_from([None, "overall"]),
 )
-def test_exactly_the_groups_asked_for_and_edits_always_hold(
-    seed, size, start, tied, vocabulary, root
-):
+def test_exactly_the_groups_asked_for(seed, size, start, tied, vocabulary, root):
     random = np.random.default_rng(seed)
     vectors = random.integers(2, size=(size, 2)) if tied else random.normal(size=(size, 5))
+    count = int(random.integers(1, size + 1))
+    phrases = phrases_of(vectors.astype("f"), general=random.random(size) < 0.2)
+    groups = find_groups(phrases, count, Clustering(start=start), vocabulary, root)
+    assert set(groups.labels) == set(range(count))
+    assert len({name.lower() for name in groups.names}) == len(groups.names) == count
+    unaided = find_groups(phrases, None, Clustering(start=start), vocabulary, root)
+    assert set(unaided.labels) == set(range(len(unaided.names)))
+
+
+@given(st.integers(0, 999), st.integers(1, 30), st.sampled_from(["ward", "linkage", "random"]))
+def test_pinned_phrases_keep_their_groups(seed, size, start):
+    random = np.random.default_rng(seed)
     drawn = np.where(random.random(size) < 0.3, random.integers(3, size=size), -1)
     pinned = np.unique([-1, *drawn], return_inverse=True)[1][1:] - 1
-    given = random.permutation(["a", "Other", "overall"]).tolist()[: pinned.max() + 1]
-    count = int(random.integers(max(len(given), 1), len(given) + (pinned < 0).sum() + 1))
-    phrases = phrases_of(vectors.astype("f"), pinned=pinned, general=random.random(size) < 0.2)
-    groups = find_groups(phrases, given, count, Clustering(start=start), vocabulary, root)
-    assert set(groups.labels) == set(range(count)) and (groups.labels == pinned)[pinned >= 0].all()
-    assert groups.names[: len(given)] == given
-    assert len({name.lower() for name in groups.names}) == len(groups.names) == count
+    names, vectors = pinned.max() + 1, random.integers(3, size=(size, 2)).astype("f")
+    count = int(random.integers(max(names, 1), names + (pinned < 0).sum() + 1))
+    labels = clustering.cluster(vectors, np.ones(size), Clustering(start=start), count, pinned)
+    assert set(labels) == set(range(count)) and (labels == pinned)[pinned >= 0].all()
 
 
 @pytest.mark.parametrize("count", [2, 5, 11])
@@ -86,7 +92,7 @@ def test_a_weight_in_wards_linkage_counts_as_that_many_copies(count):
 def test_what_fits_nowhere_goes_to_other():
     points = np.vstack([POINTS, np.eye(12, dtype="f")[8:11]])
     phrases = phrases_of(points, counts=np.append(np.full(60, 20), [1, 1, 1]))
-    groups = find_groups(phrases, [], 5, Clustering(neighbours=0), VOCABULARY)
+    groups = find_groups(phrases, 5, Clustering(neighbours=0), VOCABULARY)
     assert np.flatnonzero(groups.labels == groups.other).tolist() == [60, 61, 62]
     assert (
         groups.names[groups.other] == "other" and adjusted_rand_score(groups.labels[:60], BLOB) == 1
@@ -98,7 +104,7 @@ def test_a_name_is_frequent_central_and_unique():
     texts, labels = ["odd one", "photo", "pic", "image", "taken"], np.array([1, 1, 1, 1, 0])
     phrases = phrases_of(vectors, texts, np.array([12, 10, 1, 9, 1]))
     assert name_by_phrases(phrases, labels) == ["taken", "photo"]
-    assert name_by_phrases(phrases, labels, ["Photo"]) == ["Photo", "image"]
+    assert name_by_phrases(phrases, labels, ["Photo"]) == ["taken", "image"]
 
 
 def test_only_a_plain_noun_phrase_could_be_a_name():
@@ -165,7 +171,6 @@ def test_edits_are_read_as_tolerantly_as_reviews(tmp_path):
     edits = read_edits(tmp_path / "e.csv")
     assert edits.groups == {"screens": "Écran", "thing": IGNORE, "-x": "=odd"}
     assert edits.parents == {"Écran": "Hardware"}
-    assert constrain(edits, ["screen"]).names == ["Écran"]
 
 
 @pytest.mark.parametrize(
@@ -183,14 +188,6 @@ def test_edits_are_read_as_tolerantly_as_reviews(tmp_path):
 def test_contradictions_name_their_rows(rows, message, tmp_path):
     with pytest.raises(InputError, match=message):
         read_edits(write_csv(tmp_path / "e.csv", [("phrase", "group", "parent"), *rows]))
-
-
-def test_naming_a_phrase_as_the_group_joins_that_phrase():
-    constraints = constrain(
-        read_edits({"charger": "battery", "gone": "x"}), ["batteries", "charger", "lens"]
-    )
-    assert constraints.names == ["battery"] and constraints.pinned.tolist() == [0, 0, -1]
-    assert "'gone'" in constraints.notes[0]
 
 
 def test_smoothing_draws_phrases_to_their_neighbours_and_rare_ones_most():

@@ -42,7 +42,7 @@ function whatPeopleSay(node, polarity) {
   const issues = issuesOf(node, polarity).slice(0, most).map(({ text, count, mentions }) => {
     const quotes = ranked(mentions).fresh;
     const best = quotes.slice(0, 20).find(({ review }) => review.text.toLowerCase().includes(text)) ?? quotes[0];
-    return el("li", {}, el("b", {}, text), " in ", figure(plural(count, "review"), `“${text}”`, () => mentions), best && quotation(best));
+    return el("li", {}, el("b", {}, `“${text}”`), " and the like, in ", figure(plural(count, "review"), `“${text}”`, () => mentions), best && quotation(best));
   });
   const quotes = ranked(issues.length ? [] : judged(mentionsOf(node), polarity)).fresh.slice(0, most);
   if (!issues.length && !quotes.length) return null;

@@ -1,0 +1,104 @@
+"""Edits change what they name, and nothing else."""
+
+import pytest
+
+import addml
+from tests.helpers import DEMO, read_csv, write_csv
+
+
+def edited(rows, **options):
+    table = [dict(zip(("phrase", "group", "parent"), (*row, "")[:3], strict=True)) for row in rows]
+    return addml.AspectModel(**options).fit(DEMO, edits=table).result_
+
+
+def groups_of(result):
+    return {row["phrase"]: row["group"] for row in result.groups}
+
+
+def parents_of(result):
+    return {row["topic"]: row["parent"] for row in result.by_topic}
+
+
+@pytest.fixture
+def seen(pretrained):
+    return groups_of(pretrained.result_), parents_of(pretrained.result_)
+
+
+def members(groups, name):
+    return [phrase for phrase, group in groups.items() if group == name]
+
+
+@pytest.mark.parametrize("phrase", ["screen", "camera"])
+def test_a_rename_keeps_the_groups_place_and_changes_nothing_else(seen, phrase):
+    groups, parents = seen
+    old = groups[phrase]
+    result = edited((each, "New name") for each in members(groups, old))
+
+    def renamed(name):
+        return "New name" if name == old else name
+
+    assert groups_of(result) == {each: renamed(group) for each, group in groups.items()}
+    assert parents_of(result) == {renamed(node): renamed(above) for node, above in parents.items()}
+    assert result.moved == []
+
+
+def test_a_move_a_merge_an_ignore_and_a_parent_change_only_what_they_name(seen):
+    groups, _ = seen
+    merged = members(groups, groups["delivery"])
+    rows = [("charger", "Support"), ("cost", groups["screen"]), ("menu", "(ignore)")]
+    rows += [(phrase, groups["price"]) for phrase in merged] + [("", groups["screen"], "Kit")]
+    result = edited(rows)
+    expected = (
+        groups
+        | dict.fromkeys(merged, groups["price"])
+        | {"charger": "Support", "cost": groups["screen"]}
+    )
+    del expected["menu"]
+    assert groups_of(result) == expected and result.moved == []
+    assert parents_of(result)[groups["screen"]] == "Kit"
+
+
+def test_a_name_in_another_case_or_a_groups_first_phrase_means_that_group(seen):
+    groups, _ = seen
+    first = members(groups, groups["battery"])[0]
+    after = groups_of(edited([("cost", "PRICE"), ("zoom", first)]))
+    assert after["price"] == "PRICE" and after["battery"] == after["zoom"] == first
+
+
+def test_many_moves_teach_and_each_follower_is_listed(seen, command, tmp_path):
+    groups, _ = seen
+    kit = ["screen", "photos", "zoom", "lens", "buttons", "menu", "battery", "charger"]
+    buying = ["price", "delivery", "customer service", "overpriced", "packaging"]
+    rows = [("phrase", "group"), *((p, "Kit") for p in kit), *((p, "Buying") for p in buying)]
+    edits = write_csv(tmp_path / "edits.csv", rows)
+    status, out, _ = command("group", DEMO, "--out", tmp_path, "--edits", edits)
+    after = {row["phrase"]: row["group"] for row in read_csv(tmp_path / "groups.csv")}
+    assert status == 0 and after["cost"] == "Buying" and after["display"] == "Kit"
+    moved = edited(rows[1:]).moved
+    for row in moved:
+        assert (groups[row["phrase"]], after[row["phrase"]]) == (row["was"], row["now"])
+        assert f"{row['phrase']}: {row['was']} -> {row['now']}" in out
+    assert {"cost", "display"} <= {row["phrase"] for row in moved}
+    assert after["camera"] == "overall"
+
+
+def test_a_rerun_without_the_edits_keeps_them_in_a_file_and_says_so(command, tiny, tmp_path):
+    edits = write_csv(
+        tmp_path / "e.csv", [("phrase", "group", "parent"), ("lens", "=Glass", "Kit")]
+    )
+    flags = "group", DEMO, "--out", tmp_path / "run", "--encoder", tiny, "--finder=rules"
+    assert "lacks" not in command(*flags, "--edits", edits)[2]
+    before = (tmp_path / "run" / "tree.json").read_bytes()
+    assert "lacks 2 correction(s)" in command(*flags)[2]
+    command(*flags, "--edits", tmp_path / "run" / "earlier-edits-1.csv")
+    assert (tmp_path / "run" / "tree.json").read_bytes() == before
+
+
+def test_apply_replaces_an_apply_but_no_trained_model(fitted, saved, command, tmp_path):
+    fitted.save(tmp_path / "trained")
+    status, _, err = command("apply", saved, DEMO, "--out", tmp_path / "trained")
+    assert status == 2 and "holds a trained model" in err
+    with pytest.raises(addml.InputError, match="holds a trained model"):
+        fitted.transform(DEMO).save(tmp_path / "trained")
+    for _ in range(2):
+        assert command("apply", saved, DEMO, "--out", tmp_path / "applied")[0] == 0
