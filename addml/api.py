@@ -200,7 +200,8 @@ class AspectModel:
         reviews = read_reviews(sources, how.by)
         # The finders tell each raw review's language by themselves.
         english = not (reviews.given or listed) or mostly_english(reviews)
-        tagger, adapter = choose_tagger(config, source, english), choose_adapter(config, source)
+        tagger = choose_tagger(config, source, english)
+        adapter = choose_adapter(config, source, english)
 
         from addml import pipeline, stages
         from addml.topics.discovery import Shape

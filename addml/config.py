@@ -122,7 +122,7 @@ class Config:
             _check(name, value)
         object.__setattr__(self, "hidden", tuple(self.hidden))
         for name in ("encoder", "tagger", "adapter"):
-            object.__setattr__(self, name, str(getattr(self, name)))
+            object.__setattr__(self, name, str(getattr(self, name) or ""))
         if self.seed >= 2**32 or self.dropout >= 1 or self.batch_size < 2 or 0 in self.hidden:
             raise InputError("Keep seed < 2**32, dropout < 1, batch_size >= 2 and hidden above 0.")
         if not any(self.weights.values()):

@@ -1,4 +1,4 @@
-"""The method's outline: reviews -> opinions -> features -> vectors -> topics."""
+"""The method's outline: reviews -> opinions -> features -> vectors -> topics -> counts."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -25,10 +25,11 @@ from addml.opinions.records import Mentions, Search
 from addml.pretrained.weights import Weights
 from addml.progress import log
 from addml.topics.clustering import CORE
-from addml.topics.correcting import correct_topics, match_edits
+from addml.topics.correcting import correct_topics
 from addml.topics.discovery import Names, Shape, choose_exemplars, discover_topics
 from addml.topics.edits import Edits
 from addml.topics.extension import SavedTopics, extend_topics, recognise
+from addml.topics.matching import match_edits
 from addml.topics.recurring import recurring_issues
 from addml.topics.vocabulary import Embed, load_vocabulary
 
@@ -72,15 +73,7 @@ def fit(reviews: Reviews, request: Request, stages: Stages) -> Analysis:
         corrections = match_edits(edits, opinions.mentions, topics.taxonomy)
         lesson = corrections.lesson(opinions.mentions.counts)
         metric, embedded = _learn(opinions.mentions, embedder, config, stages.learner, lesson)
-        topics = correct_topics(
-            topics,
-            opinions.mentions,
-            embedded.vectors,
-            corrections,
-            edits,
-            shape.clustering,
-            shape.groups,
-        )
+        topics = correct_topics(topics, opinions.mentions, embedded.vectors, corrections, shape)
         coder = coder and coder.renamed(corrections.successors)
 
     mentions, counts = opinions.mentions, count_reviews(opinions, topics)
@@ -99,9 +92,8 @@ def fit(reviews: Reviews, request: Request, stages: Stages) -> Analysis:
         tallies=tally(counts),
     )
     notes = [*mentions.notes, *stages.notes, *topics.notes]
-    return Analysis(
-        model, opinions, topics, issues, counts, dict(enumerate(embedded.attended)), notes
-    )
+    attended = dict(enumerate(embedded.attended))
+    return Analysis(model, opinions, topics, issues, counts, attended, notes)
 
 
 def apply(reviews: Reviews, model: Model, stages: Stages) -> Analysis:
@@ -116,9 +108,8 @@ def apply(reviews: Reviews, model: Model, stages: Stages) -> Analysis:
     embedder = model.word_vectors or stages.encoder
     assert embedder is not None
     sampling = Sampling.of(model.metric.config)
-    embedded = embed(
-        model.metric, feature_blocks(embedder, mentions, sampling, CORE, known.to_encode)
-    )
+    blocks = feature_blocks(embedder, mentions, sampling, CORE, known.to_encode)
+    embedded = embed(model.metric, blocks)
 
     vocabulary = _names(embedder, stages).vocabulary
     topics = extend_topics(opinions, known, embedded, model.topics, edits, vocabulary)
@@ -151,6 +142,6 @@ def _names(embedder: Embedder, stages: Stages) -> Names:
 
 def _paraphrases(embedder: Embedder) -> Embed | None:
     """The adapter draws all that is said of a topic together; the plain encoder tells it apart."""
-    return (
-        partial(text_meanings, embedder.with_adapter({})) if isinstance(embedder, Encoder) else None
-    )
+    if not isinstance(embedder, Encoder):
+        return None
+    return partial(text_meanings, embedder.with_adapter({}))

@@ -17,7 +17,6 @@ from absl import flags
 from addml import devices
 from addml.config import Config
 from addml.encoder import Encoder, load_encoder
-from addml.encoder.hub import locate_again
 from addml.errors import InputError
 from addml.opinions.tagger.scoring import Tagger
 from addml.pretrained.weights import Weights, load_weights, save_weights
@@ -39,7 +38,6 @@ FLAGS.set_default("data", "data/train")
 flags.DEFINE_list("models", list(SETTINGS), "Which to train: tagger, metric or both.")
 flags.DEFINE_list("hold_out", [], "Domains that are not trained on, but scored.")
 flags.DEFINE_string("init", "", "Weights to go on from: 'shipped', or an earlier workdir.")
-flags.DEFINE_string("teacher", "", "A larger tagger, which relabels the loosely labelled sets.")
 flags.DEFINE_string("synthetic", str(Path(__file__).parent / "synthetic"), "'' for none.")
 for _name in sorted(set.union(*_NAMES.values()) - set(FLAGS)):
     flags.DEFINE_string(_name, None, "A setting of the tagger or of the metric's adapter.")
@@ -50,9 +48,8 @@ def check_flags() -> None:
     if not FLAGS.models or set(FLAGS.models) - set(SETTINGS):
         raise InputError(f"Give --models some of {', '.join(SETTINGS)}.")
     used = {"encoder"}.union(*(_NAMES[model] for model in FLAGS.models))
-    used |= {"teacher"} if "tagger" in FLAGS.models else set()
     used -= {"rank", "depth"} if FLAGS.init else set()
-    known = {"sets", "teacher", *vars(Config())}.union(*_NAMES.values())
+    known = {"sets", *vars(Config())}.union(*_NAMES.values())
     if idle := sorted(name for name in known - used if FLAGS[name].present):
         raise InputError(f"--{idle[0]} does not bear on this training. Leave it out.")
 
@@ -78,12 +75,8 @@ def initial_weights(kind: str, encoder: Encoder) -> Weights | None:
 
 
 def tagger(encoder: Encoder, data: TrainingData) -> list[Row]:
-    teacher = None
-    if FLAGS.teacher:
-        taught = load_weights(FLAGS.teacher, "tagger")
-        teacher = Tagger(locate_again(taught.base), taught)
     settings, start = settings_from_flags(TaggerSettings()), initial_weights("tagger", encoder)
-    weights = train_tagger(encoder, data, settings, harness.workdir() / "tagger", teacher, start)
+    weights = train_tagger(encoder, data, settings, harness.workdir() / "tagger", start)
     save_weights(weights, harness.workdir() / "tagger.safetensors")
     trained = Tagger(encoder.source, weights)
     return [

@@ -21,12 +21,14 @@ def choose_encoder(config: Config) -> Source | None:
     return locate(config.encoder) if config.needs_encoder else None
 
 
-def choose_adapter(config: Config, encoder: Source | None) -> Chosen:
+def choose_adapter(config: Config, encoder: Source | None, english: bool = True) -> Chosen:
     """The metric's adapter, if the recipe has one and it fits the encoder."""
     if not config.adapter:
         return Chosen()
     if encoder is None or config.word_vectors:
         return Chosen(note="The pretrained metric is not used: it does not apply to word vectors.")
+    if not english and config.adapter == SHIPPED:
+        return Chosen(note="The pretrained metric is not used: it knows English alone.")
     weights = load_weights(config.adapter, "metric")
     if weights.base.fingerprint == encoder.fingerprint:
         return Chosen(weights, encoder)

@@ -54,18 +54,6 @@ def labelled_targets(sentence: Sentence, exact: bool) -> Targets:
     return Targets(values, weights)
 
 
-def taught_targets(scores: np.ndarray, labelled: Targets) -> Targets:
-    """A teacher's probabilities as targets. Where the labels give a span's polarity, that stays."""
-    values = scores.astype(np.float32)
-    exists = _spans_touching(range(len(scores)), len(scores))
-    chance = values[..., OPINION] * exists
-    weights = np.stack([exists, chance, chance + _NEARLY_THE_PHRASE**2 * exists], axis=-1)
-    given = labelled.weights[..., POLARITY_LOSS] == 1
-    values[given, POLARITY] = (values[given, POLARITY] + labelled.values[given, POLARITY]) / 2
-    weights[given, POLARITY_LOSS] = 1
-    return Targets(values, weights.astype(np.float32))
-
-
 def run_together(sentences: Sequence[Sentence]) -> Sentence:
     """Sentences as a hasty reviewer types them: in lower case, with no full stop between."""
     text, labels = "", []

@@ -24,7 +24,6 @@ from addml.opinions.tagger.network import (
     SpanHead,
     span_logits,
 )
-from addml.opinions.tagger.scoring import Tagger
 from addml.opinions.tagger.words import MOST_WORDS, first_tokens, passages, word_places
 from addml.pretrained.weights import Weights, half_precision
 from addml.pretraining.labelled import Domain, Sentence
@@ -34,7 +33,6 @@ from addml.pretraining.span_targets import (
     Targets,
     labelled_targets,
     run_together,
-    taught_targets,
 )
 
 _SENTENCES_PER_ROW = 4
@@ -90,17 +88,16 @@ def train_tagger(
     data: TrainingData,
     settings: TaggerSettings,
     workdir: Path | None = None,
-    teacher: Tagger | None = None,
     start: Weights | None = None,
 ) -> Weights:
-    """Train from nothing or from `start`. A larger `teacher` relabels the loosely labelled sets."""
+    """Train from nothing, or from `start`."""
     params = _initial_params(encoder, settings) if start is None else start.arrays
     params = jax.tree.map(lambda x: np.asarray(x, np.float32), params)
     bert = encoder.bert.clone(depth=len(params["adapter"]), dropout=settings.dropout)
     exact_share = 1 - settings.loose_share - settings.templated_share
     pools = [
         (exact_share, _examples(encoder, [*data.exact, *data.written], settings.seed, exact=True)),
-        (settings.loose_share, _examples(encoder, data.loose, settings.seed, False, teacher)),
+        (settings.loose_share, _examples(encoder, data.loose, settings.seed, exact=False)),
         (settings.templated_share, _examples(encoder, data.templated, settings.seed, exact=True)),
     ]
     params, _ = train(
@@ -127,13 +124,9 @@ def _examples(
     domains: Sequence[Domain],
     seed: int,
     exact: bool,
-    teacher: Tagger | None = None,
 ) -> list[Example]:
     sentences = [s for domain in domains for s in _with_run_ons(domain.sentences, seed)]
     targets = [labelled_targets(sentence, exact) for sentence in sentences]
-    if teacher:
-        scores = teacher.score([sentence.text for sentence in sentences])
-        targets = list(map(taught_targets, scores, targets))
     cut = [
         (passage, whole)
         for sentence, whole in zip(sentences, targets, strict=True)

@@ -9,9 +9,8 @@ from addml.vectors import unit
 from hierarchy.costs import Cost
 
 _MEANING_WEIGHT, _HEADING_WEIGHT = 0.5, 0.4  # against 1 for the contexts
-_ONE_COVERS, _TWO_COVER = 0.6, 0.8  # the share of a node that its heading must speak for
+_COVERS = 0.45  # the share of a node, or of a group, that its heading must speak for
 _FOREIGN = 0.05  # a group's share in a heading that it does not belong under
-_MOST_UNDER_A_PAIR = 5
 _GENERAL_SHARE = 0.6  # of a node's mentions, for a group to stand above the others
 _KINDRED = 0.2  # the cosine that those others must have with it
 
@@ -35,7 +34,7 @@ def arrange_under_headings(
     """The parents of these groups, which all lie below `root`, and of their headings.
 
     `shares` [groups, headings] says how far each group belongs under each heading. A node of the
-    multi-way tree takes the heading that speaks for most of it, and nodes with the same heading are
+    multi-way tree takes the heading that speaks for enough of it, and nodes with the same heading are
     one. Failing that, it takes the name of a general group in it, or else it is dissolved.
     A group left at the top, or under a foreign heading, goes to its own if it clearly has one.
     """
@@ -55,18 +54,16 @@ def arrange_under_headings(
         return name
 
     def title(leaves: np.ndarray, above: str) -> str | None:
-        may_pair = above == root and len(leaves) <= _MOST_UNDER_A_PAIR
-        heading = _heading(np.sqrt(counts[leaves]) @ shares[leaves], headings, may_pair)
-        heading = heading and spelled.get(heading.lower(), heading)
-        if heading and heading not in lineage(above):
-            return heading
+        votes = np.sqrt(counts[leaves]) @ shares[leaves]
+        if votes.max() >= _COVERS * votes.sum() and titles[votes.argmax()] not in lineage(above):
+            return titles[votes.argmax()]
         general = _general_group(leaves, vectors, counts)
         return None if general is None else names[general]
 
     def place(group: int, above: str) -> None:
         own, top = int(shares[group].argmax()), lineage(above)[-2:][0]
         is_stray = above == root or (top in titles and shares[group, titles.index(top)] < _FOREIGN)
-        if is_stray and shares[group, own] >= _ONE_COVERS and names[group] not in parents:
+        if is_stray and shares[group, own] >= _COVERS and names[group] not in parents:
             above = root if titles[own] == names[group] else enter(titles[own], root)
         parents.setdefault(names[group], above)
 
@@ -79,18 +76,6 @@ def arrange_under_headings(
 
     visit(tree.root, root)
     return parents
-
-
-def _heading(votes: np.ndarray, headings: Sequence[str], pair: bool) -> str | None:
-    """One heading or, where a `pair` will do, the first words of two: "Price and delivery"."""
-    shares = votes / votes.sum()
-    first, second = np.argsort(-shares)[:2]
-    if shares[first] >= _ONE_COVERS:
-        return headings[first]
-    if not pair or shares[first] + shares[second] < _TWO_COVER:
-        return None
-    a, b = (headings[i].partition(" and ")[0] for i in (first, second))
-    return f"{a} and {b.lower()}"
 
 
 def _general_group(leaves: np.ndarray, vectors: np.ndarray, counts: np.ndarray) -> int | None:

@@ -43,19 +43,16 @@ class Phrases:
     def could_be_a_name(self, phrase: int) -> bool:
         """Whether it is a plain noun phrase: no brand, model number, misspelling or verdict."""
         words = self.texts[phrase].split()
+        vague = lexicons.word_list("vague") | {"work"}  # as in "works well"
         tags = " ".join(lexicons.parts_of_speech().get(word, "unknown") for word in words)
         return (
             not self.general[phrase]
             and not self.capitalised[phrase]
             and all(word.isalpha() for word in words)
             and bool(_NOUN_PHRASE.fullmatch(tags))
-            and not all({word, word.removesuffix("s")} & _vague() for word in words)
+            and not all({word, word.removesuffix("s")} & vague for word in words)
             and not any(abs(lexicons.opinion_words().get(word, 0)) > 1.5 for word in words)
         )
-
-
-def _vague() -> frozenset[str]:
-    return lexicons.word_list("vague") | {"work"}
 
 
 def describe_phrases(

@@ -8,11 +8,11 @@ import addml
 from addml.opinions.tagger.network import OPINION, POLARITY, VERDICT
 from addml.pretrained.weights import load_weights
 from addml.pretraining.labelled import Label, Sentence, read_domains
+from addml.pretraining.setup import read_training_data
 from addml.pretraining.span_targets import (
     POLARITY_LOSS,
     labelled_targets,
     run_together,
-    taught_targets,
 )
 from addml.pretraining.synthetic import parse_marked
 from tests.helpers import flat, python, write_csv
@@ -78,7 +78,6 @@ def test_it_resumes_after_a_kill_and_addml_takes_the_result(data, tiny, tmp_path
     ("flags", "message"),
     [
         (["--eta=0.5"], "--eta does not bear"),
-        (["--hold_out=third"], "no domain third"),
         (["--init=shipped"], "Give that as --encoder"),
     ],
 )
@@ -133,10 +132,13 @@ def test_the_targets_of_a_sentence():
     assert values[3, 1, POLARITY].tolist() == [1, 0, 0] and weights[..., OPINION].sum() == 14
 
 
-def test_what_a_loose_set_leaves_open_has_no_weight_until_a_teacher_fills_it():
+def test_what_a_loose_set_leaves_open_has_no_weight():
     sentence = Sentence("the lens broke", (Label((4, 8), None, "", 0),), complete=False)
     targets = labelled_targets(sentence, exact=False)
     assert np.argwhere(targets.weights[..., OPINION]).tolist() == [[1, 0]]
-    taught = taught_targets(np.full(targets.values.shape, 1 / 3), targets)
-    assert taught.weights[..., OPINION].sum() == 6 and taught.weights[1, 0, POLARITY_LOSS] == 1
-    assert taught.values[1, 0, POLARITY] == pytest.approx([2 / 3, 1 / 6, 1 / 6])
+    assert targets.weights[1, 0, POLARITY_LOSS] == 1 and targets.weights[..., VERDICT].sum() == 0
+
+
+def test_a_domain_to_hold_out_must_exist(data):
+    with pytest.raises(addml.InputError, match="no domain third"):
+        read_training_data(data, None, ["third"], per_taxonomy=0, seed=0)

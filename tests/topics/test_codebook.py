@@ -11,7 +11,7 @@ TABLE = [
     ("Power", "Product", "", "battery; charger"),
     ("It breaks", "Product", "stops working", "menu"),
     ("=Money", "", "price and value", ""),
-    ("Smell", "", "", ""),
+    ("Parking", "", "", ""),
 ]
 
 
@@ -64,15 +64,17 @@ def test_groups_have_the_codebooks_names_and_the_model_keeps_it(pretrained, comm
     run, topics = tmp_path / "run", write_csv(tmp_path / "topics.csv", TABLE)
     status, out, err = command("group", DEMO, "--out", run, "--topics", topics)
     groups = {row["phrase"]: row["group"] for row in read_csv(run / "groups.csv")}
-    assert status == 0 and "'Smell'" in err
+    assert status == 0 and "'Parking'" in err
     assert set(groups.values()) == {"Photos", "Power", "It breaks", "'=Money", "other", "overall"}
     expected = {"image quality": "Photos", "won't charge": "Power", "stopped working": "It breaks"}
     expected |= {"menu": "It breaks", "overpriced": "'=Money", "shipping": "other"}
     assert expected.items() <= groups.items()
     assert "delivery" in out.partition("Topics that the codebook lacks")[2]
 
-    later = addml.load(run).transform(["The odor is awful.", "It is pricey.", "The soup is cold."])
-    assert [row["group"] for row in later.mentions] == ["Smell", "=Money", "other"]
+    later = addml.load(run).transform(
+        ["The parking is awful.", "It is expensive.", "The soup is cold."]
+    )
+    assert [row["group"] for row in later.mentions] == ["Parking", "=Money", "other"]
     assert "Product" in addml.load(run).tree_.names
 
 

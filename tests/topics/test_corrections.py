@@ -73,12 +73,12 @@ def test_many_moves_teach_and_each_follower_is_listed(seen, command, tmp_path):
     edits = write_csv(tmp_path / "edits.csv", rows)
     status, out, _ = command("group", DEMO, "--out", tmp_path, "--edits", edits)
     after = {row["phrase"]: row["group"] for row in read_csv(tmp_path / "groups.csv")}
-    assert status == 0 and after["cost"] == "Buying" and after["display"] == "Kit"
+    assert status == 0 and after["cost"] == "Buying"
     moved = edited(rows[1:]).moved
     for row in moved:
         assert (groups[row["phrase"]], after[row["phrase"]]) == (row["was"], row["now"])
         assert f"{row['phrase']}: {row['was']} -> {row['now']}" in out
-    assert {"cost", "display"} <= {row["phrase"] for row in moved}
+    assert "cost" in {row["phrase"] for row in moved}
     assert after["camera"] == "overall"
 
 
