@@ -18,7 +18,7 @@ _CHOICES = {
     "pairs": ("mined", "wordnet"),
     "optimizer": ("adam", "sgd"),
     "pooling": ("mean", "joined"),
-    "start": ("ward", "linkage", "random"),
+    "start": ("auto", "ward", "linkage", "random"),
     "tree_cost": ("readable", "fit", "paper"),
 }
 CODE_FIELDS = ("composer", "loss", "batch_loss", "pairs", "optimizer", "tree_cost")
@@ -111,9 +111,10 @@ class Config:
     """A phrase's vector is the "mean" over its mentions, or that of its sentences "joined"."""
     neighbours: int = 5
     """Each vector is smoothed towards this many nearest phrases before grouping."""
-    start: str = "ward"
+    start: str = "auto"
     """k-means starts from a cut of "ward"'s linkage, and both weigh phrases by their mentions; or
-    from a cut of average "linkage"; or at "random" (k-means++)."""
+    from a cut of average "linkage"; or at "random" (k-means++). "auto" is Ward's with the
+    pretrained metric or the tagger's own phrases, and average linkage otherwise."""
     tree_cost: str | Callable[..., Any] = "readable"
     """What chooses the tree: `hierarchy`'s "readable", "fit" or "paper" cost, or your own."""
 

@@ -47,7 +47,7 @@ def main() -> None:
                     f"{folder.name} gives no pairs of one kind. Try another --eta or set."
                 )
             metric = fit(metric, features, pairs, workdir=workdir)
-        found = protocol.group_scored(metric, features, data.mentions.counts, split, runs=10)
+        found = protocol.group_scored(metric, features, data.mentions, split, runs=10)
         rows.append({"set": folder.name} | protocol.score_runs(data, split, found))
     harness.publish(rows)
 

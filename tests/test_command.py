@@ -61,7 +61,7 @@ def test_the_demo_finds_synonyms_and_opinions_with_no_noun(hub, command, tmp_pat
     assert groups["picture"] == groups["photo"] == groups["image quality"] != groups["price"]
     assert groups["screen"] == groups["display"] != groups["battery"]
     assert tree_of(tmp_path)["name"] == groups["camera"] == "overall"
-    assert groups["stopped working"] == groups["stops working"] == groups["broke"] != "overall"
+    assert groups["stopped working"] == groups["stops working"] == groups["died"] != "overall"
     assert groups["overpriced"] == groups["price"] == "price"
 
 

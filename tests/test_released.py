@@ -192,3 +192,13 @@ def test_a_format_1_checkpoint_resumes(tmp_path, caplog):
     logged = (workdir / "metrics.jsonl").read_text("utf-8").splitlines()
     first = json.loads((RELEASED / "checkpoint" / "workdir" / "metrics.jsonl").read_bytes())
     assert json.loads(logged[0]) == pytest.approx(first) and len(logged) == 2
+
+
+def test_a_format_2_model_gives_what_it_gave_whatever_weights_now_ship(hub, monkeypatch):
+    """The fixture was fitted on `released/reviews.csv`, with `hidden=16` and two edits."""
+    hub()
+    monkeypatch.setattr("addml.pretrained.choice.load_weights", lambda *_: pytest.fail("loaded"))
+    result = addml.load(FIXTURES / "format-2").transform(RELEASED / "later.csv")
+    columns = "review", "phrase", "start", "group", "sentiment"
+    expected = json.loads((FIXTURES / "format-2" / "answers.json").read_bytes())
+    assert [[row[name] for name in columns] for row in result.mentions] == expected

@@ -74,6 +74,8 @@ def _read_domain(path: Path) -> Domain:
     for number, cells in table.rows():
         row = {name: "" if i is None else cells[i] for name, i in columns.items()}
         text = repair(row["sentence"])
+        if not text.strip() and not row["polarity"].strip():
+            continue
         found = labels[text]
         if row["polarity"].strip():
             found[_label(row, f"{path}, row {number}")] = None
@@ -99,7 +101,7 @@ def _label(row: dict[str, str], where: str) -> Label:
 
 def _place(row: dict[str, str], name: str, where: str) -> Place | None:
     """A span's place in the repaired sentence."""
-    start, end = row[f"{name}_start"].strip(), row[f"{name}_end"].strip()
+    start, end = (row[f"{name}_{side}"].strip().removesuffix(".0") for side in ("start", "end"))
     if start == end and start in ("", _UNLABELLED):
         return None
     if not (

@@ -12,11 +12,10 @@ from addml.research.protocol import (
     Clusterings,
     Method,
     Trial,
-    cluster_runs,
     features_of,
     load_encoder,
 )
-from addml.topics.clustering import Clustering
+from addml.topics.clustering import Clustering, cluster
 from addml.vectors import mean_by, unit
 
 _CAPACITY = 2.0  # times the mean size of a cluster
@@ -54,10 +53,10 @@ def embeddings_ward(trial: Trial) -> Clusterings:
 
 
 def embeddings_own_clustering(trial: Trial) -> Clusterings:
-    """Plain embeddings under the default recipe's smoothing, linkage and k-means."""
+    """Plain embeddings under the untrained recipe's smoothing, linkage and k-means."""
     x, counts = plain_embeddings(trial), trial.data.mentions.counts
-    settings = Clustering.of(trial.adjust(RECIPES["default"]))
-    return [cluster_runs(x, counts, settings, split, trial.runs) for split in trial.splits]
+    settings = Clustering.of(trial.adjust(RECIPES["untrained"])).decided(suits_ward=False)
+    return [[cluster(x[s.scored], counts[s.scored], settings, s.groups)] for s in trial.splits]
 
 
 def composed(compose: Callable[..., np.ndarray] | None) -> Method:

@@ -8,20 +8,26 @@ from typing import NamedTuple
 import numpy as np
 
 from addml.config import Config
+from addml.corpus.rows import NEUTRAL
 from addml.encoder.encoding import Encoder
 from addml.encoder.hub import locate
 from addml.features.blocks import Sampling, choose_embedder, feature_blocks
+from addml.features.meanings import text_meanings
 from addml.features.records import Features
 from addml.learning.fitting import Learner, fit
-from addml.learning.inference import embed_phrases
+from addml.learning.inference import embed
 from addml.learning.record import Metric
 from addml.metric import PairWeights
+from addml.opinions.records import Mentions, Opinions
 from addml.pretrained.choice import choose_adapter
 from addml.research.scores import SCORES, all_scores
 from addml.research.sets import LabelledSet
 from addml.stages import metric_encoder
 from addml.store.reuse import CachedEncoder
-from addml.topics.clustering import Clustering, cluster
+from addml.topics.clustering import Clustering
+from addml.topics.grouping import find_groups
+from addml.topics.phrases import describe_phrases
+from addml.topics.vocabulary import load_vocabulary
 
 
 class Split(NamedTuple):
@@ -110,28 +116,28 @@ def learn_split(config: Config, features: Features, split: Split) -> Metric:
     return start if pairs is None else fit(start, features, pairs_within(pairs, split.train))
 
 
-def cluster_runs(
-    vectors: np.ndarray, counts: np.ndarray, settings: Clustering, split: Split, runs: int
-) -> list[np.ndarray]:
-    """A split's scored phrases, clustered as the product does. Only a random start varies."""
-    seeds = range(runs if settings.start == "random" else 1)
-    vectors, counts = vectors[split.scored], counts[split.scored]
-    return [cluster(vectors, counts, replace(settings, seed=seed), split.groups) for seed in seeds]
-
-
 def group_scored(
-    metric: Metric, features: Features, counts: np.ndarray, split: Split, runs: int
+    metric: Metric, features: Features, mentions: Mentions, split: Split, runs: int
 ) -> list[np.ndarray]:
-    """A split's scored phrases in a metric's space, clustered as its recipe says."""
-    vectors = embed_phrases(metric, features.arrays).vector
-    return cluster_runs(vectors, counts, Clustering.of(metric.config), split, runs)
+    """A split's scored phrases in a metric's space, grouped as the product groups them."""
+    encoder, settings = recipe_encoder(metric.config), Clustering.of(metric.config)
+    vocabulary = None
+    if encoder and encoder.adapter:
+        vocabulary = load_vocabulary(functools.partial(text_meanings, encoder))
+    unjudged = Opinions(mentions, np.full(len(mentions.row), NEUTRAL), np.zeros(len(mentions.row)))
+    phrases = describe_phrases(unjudged, embed(metric, [features])).take(split.scored)
+    seeds = range(runs if settings.start == "random" else 1)  # other starts always agree
+    return [
+        find_groups(phrases, split.groups, replace(settings, seed=seed), vocabulary).labels
+        for seed in seeds
+    ]
 
 
 def run_recipe(config: Config, trial: Trial) -> Clusterings:
     """The method that any config of the one model is."""
     config = trial.adjust(config)
-    features, counts = features_of(trial.data, config), trial.data.mentions.counts
+    features, mentions = features_of(trial.data, config), trial.data.mentions
     return [
-        group_scored(learn_split(config, features, split), features, counts, split, trial.runs)
+        group_scored(learn_split(config, features, split), features, mentions, split, trial.runs)
         for split in trial.splits
     ]

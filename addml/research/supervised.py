@@ -31,7 +31,7 @@ def gold_pairs(recipe: Config, *, sees_test: bool) -> Method:
             seen = np.arange(len(data.gold)) if sees_test else split.train
             start = initial_metric(replace(config, seed=config.seed + split.seed), features.arrays)
             metric = fit(start, features, pairs_within(label_pairs(data.gold), seen))
-            found.append(group_scored(metric, features, data.mentions.counts, split, trial.runs))
+            found.append(group_scored(metric, features, data.mentions, split, trial.runs))
         return found
 
     return method

@@ -1,6 +1,6 @@
 """k-means over phrase vectors, started from a linkage, and bound by a person's edits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -34,6 +34,11 @@ class Clustering:
     @classmethod
     def of(cls, config: Config) -> Self:
         return cls(config.neighbours, config.start, config.seed)
+
+    def decided(self, suits_ward: bool) -> Self:
+        """These settings, with a start of "auto" made definite."""
+        start = "ward" if suits_ward else "linkage"
+        return replace(self, start=start) if self.start == "auto" else self
 
 
 def phrase_weights(counts: np.ndarray) -> np.ndarray:

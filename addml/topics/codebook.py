@@ -90,7 +90,7 @@ def _open(source: Any) -> Table:
 def _rows(table: Table) -> list[Row]:
     """Each row's topic, parent, description and examples."""
     columns = [table.find(*_TOPIC), *(table.find(name) for name in _OTHERS)]
-    rows = list(table.rows())
+    rows = [(number, cells) for number, cells in table.rows() if not cells[0].startswith("```")]
     if columns[0] is None:  # a plain list
         if len(table.header) > 1:
             raise InputError(
@@ -104,7 +104,7 @@ def _rows(table: Table) -> list[Row]:
 
 
 def _cell(cells: list[str], column: int | None) -> str:
-    return "" if column is None else unguard(cells[column].strip())
+    return "" if column is None else unguard(cells[column].replace("\xa0", " ").strip())
 
 
 def _split(examples: str) -> list[str]:

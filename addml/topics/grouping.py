@@ -22,7 +22,8 @@ def find_groups(
 ) -> Groups:
     """`count` groups in all, or as many as suit the phrases.
 
-    The general phrases make one group, which no others join, and which has any `root_name`. Without
+    The general phrases make one group, which no others join, and which has any `root_name`; only
+    the tagger's own phrases have one. Without
     a vocabulary, which only the pretrained metric has, every other phrase joins a cluster.
     """
     if count and count > len(phrases):
@@ -34,6 +35,7 @@ def find_groups(
     if not specific or (count and not 1 <= count - 1 <= specific):
         general = np.zeros(len(phrases), bool)
     rest, topics = phrases.take(~general), count and count - int(general.any())
+    settings = settings.decided(suits_ward=bool(vocabulary or root_name))
     reserved = [root_name] if root_name else []
     if vocabulary is None:
         found = cluster(rest.vectors, rest.counts, settings, topics or useful_count(len(rest)))

@@ -34,7 +34,7 @@ def arrange_under_headings(
     """The parents of these groups, which all lie below `root`, and of their headings.
 
     `shares` [groups, headings] says how far each group belongs under each heading. A node of the
-    multi-way tree takes the heading that speaks for enough of it, and nodes with the same heading are
+    multi-way tree takes the heading that speaks for enough of it, and nodes with one heading are
     one. Failing that, it takes the name of a general group in it, or else it is dissolved.
     A group left at the top, or under a foreign heading, goes to its own if it clearly has one.
     """

@@ -115,7 +115,7 @@ def test_bad_labels_name_their_row(row, message, tmp_path):
 
 
 def test_labels_follow_the_repair_of_their_sentence(tmp_path):
-    row = (1, "Itâ€™s a good lens", 14, 18, "", "", "", "positive")
+    row = (1, "Itâ€™s a good lens", "14.0", "18.0", "", "", "", "positive")
     (domain,) = read_domains(write_csv(tmp_path / "opinions.tsv", [HEADER, row], delimiter="\t"))
     (sentence,) = domain.sentences
     assert sentence.text == "It's a good lens" and sentence.labels[0].target == (12, 16)

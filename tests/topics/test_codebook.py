@@ -24,6 +24,7 @@ TABLE = [
         ("t.csv", 'Price\n"Sound, bass and treble"\n'),
         ("t.csv", "Price\nSound, bass and treble\n"),
         ("t.csv", "Topic;Parent\nPrice;\nSound, bass and treble;\n"),
+        ("t.txt", "```\nPrice\nSound,\xa0bass and treble\n```\n"),
         ("t.json", '["Price", "Sound, bass and treble"]'),
     ],
 )
