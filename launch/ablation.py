@@ -36,10 +36,10 @@ PAPERS = {
 _DEFAULT = RECIPES["default"]
 OURS = {
     "default AP": baselines.embeddings,
-    "frozen, mean": replace(_DEFAULT, adapter="", composer="mean", steps=0),
-    "frozen, atn+mlp+ml": replace(_DEFAULT, adapter=""),
-    "pretrained, mean": replace(_DEFAULT, composer="mean", steps=0),
-    "pretrained, atn": replace(_DEFAULT, steps=0),
+    "frozen mean": replace(_DEFAULT, adapter="", composer="mean", steps=0),
+    "frozen atn+mlp+ml": replace(_DEFAULT, adapter=""),
+    "pretrained mean": replace(_DEFAULT, composer="mean", steps=0),
+    "pretrained atn": replace(_DEFAULT, steps=0),
     **modules(_DEFAULT, "default "),
 }
 

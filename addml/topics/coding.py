@@ -15,9 +15,9 @@ from addml.topics.taxonomy import OTHER, OVERALL, unused
 from addml.topics.vocabulary import Embed, known_names
 from addml.vectors import mean_by, unit
 
-_LEAST_FIT = 0.35  # the cosine between a phrase and its topic
+_LEAST_FIT = 0.45  # the cosine between a phrase and its topic
 _ROUNDS = 3
-_PULL = 1.0  # of a topic's phrases on its vector, against that of the codebook's words
+_PULL = 0.4  # of a topic's phrases on its vector, against that of the codebook's words
 _GENERAL_NAMES = (OVERALL, "general", "overall satisfaction", "overall experience")
 
 

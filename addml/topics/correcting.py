@@ -82,7 +82,7 @@ def _regrouped(
         now[follows] = np.array(corrections.names, object)[followed[follows]]
     # Looking for an edited phrase may have cut another one short, which is then new.
     now[[name is None for name in now]] = seen.taxonomy.other or seen.groups[0]
-    if shape.groups is None:
+    if shape.groups is None or lesson is not None:
         return now
     fixed = {*corrections.listed, root, IGNORE}
     return at_most(shape.groups, now, fixed, unit(vectors), mentions.counts)
