@@ -28,7 +28,7 @@ function priorities() {
 }
 
 function nameCell(node, polarity) {
-  const issues = issuesOf(node, polarity).slice(0, 2).map(({ text, mentions }) =>
+  const issues = issuesOf(node, polarity).slice(0, polarity === NEGATIVE ? 2 : 1).map(({ text, mentions }) =>
     figure(`“${text}”`, `“${text}”`, () => mentions));
   return [link(node), withChildren(node), el("span", { className: "issues" }, issues)];
 }
@@ -50,7 +50,7 @@ function drawPriorities() {
     countButton(node, NEGATIVE, percent(node.figures.criticising, data.reviews)),
     ...(rated ? [effectCell(node), costCell(node)] : []),
   ]);
-  const header = ["Topic", "Reviews that criticise it", "Share of all", ...(rated ? ["Their rating differs by", "Cost to the mean rating"] : [])];
+  const header = ["Topic", "Reviews criticising", "Share of all", ...(rated ? ["Their rating differs by", "Cost to the mean rating"] : [])];
   const order = rated
     ? "Ranked by cost: the share times the difference. The difference allows for the other topics in the same review, " +
       "and has its 95% interval. It is association, not cause."
@@ -66,6 +66,6 @@ function drawPraise() {
     countButton(node, POSITIVE),
     countButton(node, POSITIVE, percent(node.figures.praising, data.reviews)),
   ]);
-  const header = ["Topic", "Reviews that praise it", "Share of all"];
+  const header = ["Topic", "Reviews praising", "Share of all"];
   fill("praise-body", rows.length ? table("What they love", header, rows) : hint("No praise found."));
 }
