@@ -10,6 +10,8 @@ from addml.errors import InputError
 SHIPPED = "shipped"
 """In place of a path: the weights that come with addml."""
 
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
 _CHOICES = {
     "finder": ("auto", "tagger", "rules"),
     "composer": ("attention", "literal", "cnn", "mean", "min", "max"),

@@ -3,6 +3,7 @@
 python -m launch.pretrain --data data/train --workdir work/pretrain
 python -m launch.pretrain --models tagger --data my/opinions.tsv --init shipped --steps 200
 python -m launch.pretrain --models metric --hold_out lounges,curtains --loss pair
+python -m launch.pretrain --data data/train --multilingual
 
 Each field of `TaggerSettings` and `AdapterSettings` is a flag.
 """
@@ -15,7 +16,7 @@ import numpy as np
 from absl import flags
 
 from addml import devices
-from addml.config import Config
+from addml.config import MULTILINGUAL_ENCODER, Config
 from addml.encoder import Encoder, load_encoder
 from addml.errors import InputError
 from addml.opinions.tagger.scoring import Tagger
@@ -33,10 +34,15 @@ Settings = TypeVar("Settings", TaggerSettings, AdapterSettings)
 SETTINGS = {"tagger": TaggerSettings, "metric": AdapterSettings}
 _NAMES = {model: {field.name for field in fields(kind)} for model, kind in SETTINGS.items()}
 _QUICK = {"steps": 4, "rows": 4, "rank": 2}
+_MULTILINGUAL: dict[type, dict[str, int]] = {
+    TaggerSettings: {"depth": 8, "frozen_layers": 4, "steps": 1200},
+    AdapterSettings: {"frozen_layers": 7, "steps": 500},
+}
 
 FLAGS.set_default("data", "data/train")
 flags.DEFINE_list("models", list(SETTINGS), "Which to train: tagger, metric or both.")
 flags.DEFINE_list("hold_out", [], "Domains that are not trained on, but scored.")
+flags.DEFINE_bool("multilingual", False, "Train the models for other languages, on their encoder.")
 flags.DEFINE_string("init", "", "Weights to go on from: 'shipped', or an earlier workdir.")
 flags.DEFINE_string("synthetic", str(Path(__file__).parent / "synthetic"), "'' for none.")
 for _name in sorted(set.union(*_NAMES.values()) - set(FLAGS)):
@@ -48,14 +54,15 @@ def check_flags() -> None:
     if not FLAGS.models or set(FLAGS.models) - set(SETTINGS):
         raise InputError(f"Give --models some of {', '.join(SETTINGS)}.")
     used = {"encoder"}.union(*(_NAMES[model] for model in FLAGS.models))
-    used -= {"rank", "depth"} if FLAGS.init else set()
+    used -= {"rank", "depth", "frozen_layers"} if FLAGS.init else set()
     known = {"sets", *vars(Config())}.union(*_NAMES.values())
     if idle := sorted(name for name in known - used if FLAGS[name].present):
         raise InputError(f"--{idle[0]} does not bear on this training. Leave it out.")
 
 
 def settings_from_flags(defaults: Settings) -> Settings:
-    changes: dict[str, Any] = dict(_QUICK) if FLAGS.quick else {}
+    changes: dict[str, Any] = dict(_MULTILINGUAL[type(defaults)]) if FLAGS.multilingual else {}
+    changes |= _QUICK if FLAGS.quick else {}
     for name, default in vars(defaults).items():
         if (text := FLAGS[name].value) is not None:
             try:
@@ -116,9 +123,10 @@ def main() -> None:
         FLAGS.hold_out,
         per_taxonomy=2 if FLAGS.quick else 300,
         seed=settings_from_flags(TaggerSettings()).seed,
+        multilingual=FLAGS.multilingual,
     )
     data = data.sample(30) if FLAGS.quick else data
-    encoder = load_encoder(FLAGS.encoder or Config.encoder)
+    encoder = load_encoder(FLAGS.encoder or (MULTILINGUAL_ENCODER if FLAGS.multilingual else Config.encoder))
     log.info("Training on %s", devices.describe())
     results = [{"tagger": tagger, "metric": metric}[model](encoder, data) for model in FLAGS.models]
     if rows := [row for result in results for row in result]:

@@ -6,11 +6,15 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
-UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-"""Scripts in which a word's ends are not marked by spaces; Korean attaches its particles."""
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+"""Scripts in which a word's ends are not marked by spaces."""
 
-_MARKS = "\u0300-\u036f\u0900-\u0963\u0981-\u0dff"  # accents and vowel signs that \w leaves out
-LETTER = rf"(?:[^\W_{UNSPACED}]|[{_MARKS}])"
+_HANGUL = "\uac00-\ud7af"  # Korean has spaces, but attaches its particles
+
+MARKS = "\u0300-\u036f\u0900-\u0963\u0981-\u0dff"
+"""Accents and vowel signs that `\\w` leaves out."""
+
+LETTER = rf"(?:[^\W_{UNSPACED}{_HANGUL}]|[{MARKS}])"
 """A pattern for one character that would continue a word."""
 
 GAP = r"[\s\-_\u2010-\u2015]"
@@ -101,3 +105,8 @@ def find_variant(phrase: str, sentence: str) -> tuple[int, int] | None:
             if fold(sentence[start:end]) == fold(phrase):
                 return start, end
     return None
+
+
+def lower_in_place(text: str) -> str:
+    """Lower case that keeps every offset: "İ" alone would grow by a character."""
+    return text.replace("İ", "I").lower()

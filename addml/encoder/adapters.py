@@ -5,11 +5,13 @@ import numpy as np
 from addml.arrays import Nested, flatten, nest
 
 
-def init_adapter(params: Nested, rank: int = 16, depth: int | None = None, seed: int = 0) -> Nested:
+def init_adapter(
+    params: Nested, rank: int = 16, depth: int | None = None, seed: int = 0, frozen_layers: int = 0
+) -> Nested:
     """An adapter that changes nothing yet, for the six products of the first `depth` layers.
 
     Each product of shape [inputs, outputs] gets "down" [inputs, rank], drawn at random, and
-    "up" [rank, outputs], which is zero.
+    "up" [rank, outputs], which is zero. The lowest `frozen_layers` layers get none.
 
     >>> params = {"layer_0": {"query": {"kernel": np.ones((8, 4)), "bias": np.ones(4)}}}
     >>> {name: x.shape for name, x in init_adapter(params, rank=2)["layer_0"]["query"].items()}
@@ -18,7 +20,7 @@ def init_adapter(params: Nested, rank: int = 16, depth: int | None = None, seed:
     random = np.random.default_rng(seed)
     layers = sum(name.startswith("layer_") for name in params)
     adapter: Nested = {}
-    for number in range(layers)[:depth]:
+    for number in range(layers)[frozen_layers:depth]:
         products = adapter[f"layer_{number}"] = {}
         for name, weights in sorted(params[f"layer_{number}"].items()):
             if "kernel" in weights:
@@ -26,6 +28,11 @@ def init_adapter(params: Nested, rank: int = 16, depth: int | None = None, seed:
                 down = random.normal(0, inputs**-0.5, (inputs, rank)).astype(np.float32)
                 products[name] = {"down": down, "up": np.zeros((rank, outputs), np.float32)}
     return adapter
+
+
+def adapted_depth(adapter: Nested) -> int:
+    """The number of layers up to the last one that the adapter changes."""
+    return max(int(name.removeprefix("layer_")) for name in adapter) + 1
 
 
 def merge_adapter(params: Nested, adapter: Nested) -> Nested:

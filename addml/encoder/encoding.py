@@ -13,6 +13,7 @@ from tokenizers import Encoding, Tokenizer
 from addml import devices
 from addml.arrays import Nested
 from addml.config import Config
+from addml.corpus.spelling import lower_in_place
 from addml.encoder.adapters import merge_adapter
 from addml.encoder.bert import Bert
 from addml.encoder.hub import Source, damaged, locate
@@ -79,7 +80,7 @@ class Encoder:
 
     def tokens(self, texts: Sequence[str]) -> list[Encoding]:
         """Each text's ids and their offsets, up to the model's maximum length."""
-        spelled = [_lower(text) if self.source.lower_case else text for text in texts]
+        spelled = [lower_in_place(text) if self.source.lower_case else text for text in texts]
         return self._tokenizer.encode_batch(spelled)
 
     def encode(self, texts: Sequence[str]) -> Encoded:
@@ -138,8 +139,3 @@ def load_encoder(name: str | os.PathLike[str] = Config.encoder) -> Encoder:
 def _apply(bert: Bert, params: Nested, ids: jax.Array, texts: jax.Array) -> jax.Array:
     with jax.default_matmul_precision(devices.PRECISION):
         return jax.numpy.asarray(bert.apply({"params": params}, ids, texts), "float16")
-
-
-def _lower(text: str) -> str:
-    """Lower case that keeps every offset: "İ" alone would grow by a character."""
-    return text.replace("İ", "I").lower()

@@ -42,6 +42,7 @@ class AdapterSettings:
     rows: int = 32  # of 64 tokens, in each step
     learning_rate: float = 1.5e-3
     rank: int = 32
+    frozen_layers: int = 0  # the first layers, which get no adapter
     dropout: float = 0.1
     loss: str = "contrastive"
     temperature: float = 0.1
@@ -116,7 +117,7 @@ def train_adapter(
     """Train from nothing, or from `start`."""
     if settings.loss not in LOSSES:
         raise InputError(f"loss is {settings.loss!r}. Choose from {', '.join(LOSSES)}.")
-    fresh = init_adapter(encoder.params, settings.rank, seed=settings.seed)
+    fresh = init_adapter(encoder.params, settings.rank, None, settings.seed, settings.frozen_layers)
     adapter = start.arrays["adapter"] if start else fresh
     written_share = 1 - settings.exact_share - settings.loose_share
     pools = [

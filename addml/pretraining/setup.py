@@ -17,6 +17,7 @@ from addml.pretraining.taxonomies import WrittenTopic, read_taxonomies
 PRECISION = "tensorfloat32"
 """Of matrix products in pretraining. A CPU has only float32."""
 
+_COPIES_OF_OTHER_LANGUAGES = 4  # they are few, and would seldom be drawn
 _WARM_UP = 0.06
 _WEIGHT_DECAY = 0.01
 
@@ -43,7 +44,12 @@ class TrainingData:
 
 
 def read_training_data(
-    data: Path, synthetic: Path | None, hold_out: Collection[str], per_taxonomy: int, seed: int
+    data: Path,
+    synthetic: Path | None,
+    hold_out: Collection[str],
+    per_taxonomy: int,
+    seed: int,
+    multilingual: bool = False,
 ) -> TrainingData:
     """The domains below `data`, its `taxonomies.txt`, and a folder of synthetic sentences."""
     domains, taxonomies = read_domains(data), read_taxonomies(data / "taxonomies.txt")
@@ -59,6 +65,9 @@ def read_training_data(
     if synthetic:
         written = read_written(synthetic / "sentences.txt")
         templated = fill_templates(synthetic / "templates.txt", taxonomies, per_taxonomy, seed)
+    if synthetic and multilingual:
+        others = read_written(synthetic / "other-languages.txt")
+        written += [replace(domain, name=f"{domain.name} {copy}") for domain in others for copy in range(_COPIES_OF_OTHER_LANGUAGES)]
     return TrainingData(
         exact=[domain for domain in kept if domain.is_exact],
         loose=[domain for domain in kept if not domain.is_exact],

@@ -8,7 +8,7 @@ import numpy as np
 
 from addml.corpus.rows import NEUTRAL
 from addml.opinions.tagger.network import OPINION, OUTPUTS, POLARITY, VERDICT
-from addml.opinions.tagger.words import MOST_WORDS, Place, word_places, words_within
+from addml.opinions.tagger.words import MOST_WORDS, Place, words_within
 from addml.pretraining.labelled import OVERALL, Label, Sentence
 
 POLARITY_LOSS = 2
@@ -25,9 +25,8 @@ class Targets(NamedTuple):
     weights: np.ndarray  # [words, MOST_WORDS, 3] of the losses on opinion, verdict and polarity
 
 
-def labelled_targets(sentence: Sentence, exact: bool) -> Targets:
-    """Targets from a sentence's labels. What those leave open has no weight."""
-    places = word_places(sentence.text)
+def labelled_targets(sentence: Sentence, places: Sequence[Place], exact: bool) -> Targets:
+    """Targets for the words at `places`. What the labels leave open has no weight."""
     values = np.zeros((len(places), MOST_WORDS, OUTPUTS), np.float32)
     weights = np.zeros((len(places), MOST_WORDS, 3), np.float32)
     exists = _spans_touching(range(len(places)), len(places))

@@ -13,6 +13,7 @@ from flax import struct
 
 from addml.arrays import Nested
 from addml.encoder import Bert, Encoder, init_adapter
+from addml.encoder.adapters import adapted_depth
 from addml.encoder.packing import ROW
 from addml.metric import train
 from addml.opinions.tagger.network import (
@@ -48,6 +49,7 @@ class TaggerSettings:
     learning_rate: float = 2e-3
     rank: int = 32
     depth: int = 3
+    frozen_layers: int = 0  # the first of those, which get no adapter
     dropout: float = 0.1
     loose_share: float = 0.3  # of each step's sentences
     templated_share: float = 0.1
@@ -93,7 +95,7 @@ def train_tagger(
     """Train from nothing, or from `start`."""
     params = _initial_params(encoder, settings) if start is None else start.arrays
     params = jax.tree.map(lambda x: np.asarray(x, np.float32), params)
-    bert = encoder.bert.clone(depth=len(params["adapter"]), dropout=settings.dropout)
+    bert = encoder.bert.clone(depth=adapted_depth(params["adapter"]), dropout=settings.dropout)
     exact_share = 1 - settings.loose_share - settings.templated_share
     pools = [
         (exact_share, _examples(encoder, [*data.exact, *data.written], settings.seed, exact=True)),
@@ -115,7 +117,9 @@ def train_tagger(
 def _initial_params(encoder: Encoder, settings: TaggerSettings) -> Nested:
     states, opens_word = np.zeros((1, 1, encoder.source.width), np.float32), np.ones((1, 1), bool)
     head = jax.jit(SpanHead().init)(jax.random.key(settings.seed), states, opens_word)["params"]
-    adapter = init_adapter(encoder.params, settings.rank, settings.depth, settings.seed)
+    adapter = init_adapter(
+        encoder.params, settings.rank, settings.depth, settings.seed, settings.frozen_layers
+    )
     return {"adapter": adapter, "head": head}
 
 
@@ -126,12 +130,11 @@ def _examples(
     exact: bool,
 ) -> list[Example]:
     sentences = [s for domain in domains for s in _with_run_ons(domain.sentences, seed)]
-    targets = [labelled_targets(sentence, exact) for sentence in sentences]
-    cut = [
-        (passage, whole)
-        for sentence, whole in zip(sentences, targets, strict=True)
-        for passage in passages(sentence.text, word_places(sentence.text))
-    ]
+    cut = []
+    for sentence in sentences:
+        places = word_places(sentence.text, encoder.tokens)
+        whole = labelled_targets(sentence, places, exact)
+        cut += [(passage, whole) for passage in passages(sentence.text, places)]
     examples = []
     for (passage, whole), encoding in zip(
         cut, encoder.tokens([p.text for p, _ in cut]), strict=True

@@ -8,6 +8,7 @@ import numpy as np
 
 from addml import devices
 from addml.arrays import Nested
+from addml.encoder.adapters import adapted_depth
 from addml.encoder.bert import Bert
 from addml.encoder.encoding import Encoder
 from addml.encoder.hub import Source
@@ -70,7 +71,7 @@ class Tagger:
 
     @functools.cached_property
     def _network(self) -> tuple[Bert, Nested, Nested]:
-        depth = len(self.encoder.adapter)
+        depth = adapted_depth(self.encoder.adapter)
         unused = {f"layer_{number}" for number in range(depth, self.encoder.bert.depth)}
         params = {name: part for name, part in self.encoder.params.items() if name not in unused}
         head = jax.tree.map(lambda x: x.astype(np.float32), self.weights.arrays["head"])

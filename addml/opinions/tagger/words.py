@@ -1,17 +1,22 @@
 """A sentence as the tagger reads it: repaired text, its words, and passages of a bounded length."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import ftfy
 import numpy as np
 from tokenizers import Encoding
 
+from addml.corpus.spelling import MARKS, UNSPACED, lower_in_place
+
 MOST_WORDS = 4
 """The longest phrase that the tagger finds."""
 
-_WORD = re.compile(r"[^\W_]+(?:(?:['-]|(?<=\d)[.,](?=\d))[^\W_]+)*")
+_LETTERS = rf"(?:[^\W_{UNSPACED}]+|[{MARKS}])++"
+_ELIDED = r"(?i:(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)(?='[aeiouhàâéèêîôû]\w))"  # l'écran
+_WORD = re.compile(rf"{_ELIDED}|{_LETTERS}(?:(?:['-]|(?<=\d)[.,](?=\d)){_LETTERS})*|[{UNSPACED}]")
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _TYPED_APOSTROPHE = re.compile(r"(?<=[a-zA-Z])[´`](?=[a-zA-Z])")
 _PASSAGE_WORDS = 40
 _OVERLAP = 14
@@ -23,7 +28,7 @@ Place = tuple[int, int]
 class Passage(NamedTuple):
     """A stretch of a sentence that is encoded at once."""
 
-    text: str
+    text: str  # in lower case
     starts: list[int]  # where each of its words starts in `text`
     first: int  # the number of its first word in the sentence
     scored: range  # the sentence's words that this passage answers for
@@ -44,9 +49,27 @@ def repair_around(sentence: str, start: int, end: int) -> tuple[str, int, int]:
     return before + span + after, len(before), len(before) + len(span)
 
 
-def word_places(sentence: str) -> list[Place]:
-    """Where each word stands. Punctuation is no word, so no phrase starts or ends with it."""
-    return [word.span() for word in _WORD.finditer(sentence)]
+def word_places(
+    sentence: str, tokenize: Callable[[list[str]], list[Encoding]] | None = None
+) -> list[Place]:
+    """Where each word stands. Punctuation is no word, so no phrase starts or ends with it.
+
+    In a script without spaces a word is a token or, with no tokenizer, a character.
+
+    >>> word_places("L'écran isn't 很好")
+    [(0, 1), (2, 7), (8, 13), (14, 15), (15, 16)]
+    """
+    places = [word.span() for word in _WORD.finditer(sentence)]
+    if tokenize is None or sentence.isascii():
+        return places
+    continues_token = set()
+    for run in _UNSPACED_RUN.finditer(sentence):
+        for start, end in tokenize([run[0]])[0].offsets:
+            continues_token.update(range(run.start() + start + 1, run.start() + end))
+    words: list[Place] = []
+    for start, end in places:
+        words.append((words.pop()[0] if start in continues_token else start, end))
+    return words
 
 
 def words_within(places: Sequence[Place], start: int, end: int) -> range:
@@ -64,9 +87,8 @@ def passages(sentence: str, places: Sequence[Place]) -> Iterator[Passage]:
         start = places[first][0] if first else 0
         end = len(sentence) if is_last else places[last - 1][1]
         scored = range(done, last if is_last else last - _OVERLAP // 2)
-        yield Passage(
-            sentence[start:end], [a - start for a, _ in places[first:last]], first, scored
-        )
+        starts = [word_start - start for word_start, _ in places[first:last]]
+        yield Passage(lower_in_place(sentence[start:end]), starts, first, scored)
         first, done = min(last - _OVERLAP, len(places) - _PASSAGE_WORDS), scored.stop
 
 
