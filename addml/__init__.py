@@ -9,10 +9,10 @@ from addml.config import RECIPES, Config
 from addml.errors import InputError
 
 if TYPE_CHECKING:
-    from addml.api import AspectModel, Result, load
+    from addml.api import AspectModel, Result, ask, load
 
 __version__ = "0.1.0"
-__all__ = ["RECIPES", "AspectModel", "Config", "InputError", "Result", "load"]
+__all__ = ["RECIPES", "AspectModel", "Config", "InputError", "Result", "ask", "load"]
 
 
 def __getattr__(name: str) -> Any:

@@ -19,9 +19,10 @@ from addml.errors import InputError
 from addml.opinions.language import mostly_english
 from addml.opinions.listed import read_phrases
 from addml.pretrained.choice import choose_adapter, choose_encoder, choose_tagger
+from addml.store.answers import CachedTeacher
 from addml.store.folder import publishing
+from addml.teacher.sources import read_corrections
 from addml.topics.codebook import read_codebook
-from addml.topics.edits import read_edits
 
 if TYPE_CHECKING:
     import numpy as np
@@ -103,6 +104,10 @@ class Result:
         """Which columns were read, and what was skipped or odd."""
         return [*self._analysis.notes, *self._findings.notes]
 
+    def question(self, sentences: bool = True) -> str:
+        """The question for a chat model, as `addml ask` prints it. Its answer is valid `edits`."""
+        return self._analysis.question(sentences).text
+
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the tables, the tree, the report and the model, as the command does."""
         with publishing(Path(folder)) as draft:
@@ -151,6 +156,11 @@ class AspectModel:
         finder: "tagger" or "rules", in place of the recipe's choice.
         tagger: what `launch.pretrain` wrote, in place of the tagger that comes with addml.
         read_all: whether the tagger reads every sentence, however many there are.
+        llm: a language model that teaches the taxonomy: its name on the server at `llm_url`, or
+            any function from a question to an answer.
+        llm_url: the address of an OpenAI-compatible server.
+        llm_sentences: whether the question quotes a short use of each phrase.
+        llm_timeout: the seconds to wait for the server's answer.
     """
 
     groups: int | None = None
@@ -161,6 +171,10 @@ class AspectModel:
     finder: str | None = None
     tagger: str | os.PathLike[str] | None = None
     read_all: bool = False
+    llm: str | Callable[[str], str] | None = None
+    llm_url: str | None = None
+    llm_sentences: bool = True
+    llm_timeout: float = 600
 
     def fit(
         self,
@@ -177,7 +191,8 @@ class AspectModel:
         Args:
             data: a path, a list of `Path`s, a list of texts, or a pandas or Polars frame.
             y: unused; scikit-learn's pipelines pass it.
-            edits: corrections, as a path, a frame or a {phrase: group} dictionary.
+            edits: corrections, as a path, a frame or a {phrase: group} dictionary; a chat model's
+                answer, as a path or its text; or a list of paths and answers.
             phrases: the phrases to look for, as a path or a list, in place of those found.
             topics: your own codebook, as a path, a frame, a list of names or of rows, or a
                 {topic: description} dictionary.
@@ -189,7 +204,11 @@ class AspectModel:
         for name, value in (("groups", self.groups), ("depth", self.depth)):
             if value is not None and (not hasattr(value, "__index__") or value < 1):
                 raise InputError(f"{name} is {value!r}. Give a whole number from 1 up.")
-        how, corrections = Reading(**reading), read_edits(edits)
+        how = Reading(**reading)
+        corrections, answers = read_corrections(edits)
+        teacher = CachedTeacher.of(
+            answers, self.llm, self.llm_url, self.llm_timeout, self.llm_sentences
+        )
         listed = None if phrases is None else read_phrases(phrases)
         codebook = None if topics is None else read_codebook(topics)
         if codebook and self.groups:
@@ -207,7 +226,7 @@ class AspectModel:
         from addml.topics.discovery import Shape
 
         shape = Shape.of(config, self.groups, self.depth, codebook)
-        request = pipeline.Request(config, shape, corrections, listed, how)
+        request = pipeline.Request(config, shape, corrections, listed, how, teacher)
         analysis = pipeline.fit(
             reviews, request, stages.recipe_stages(config, source, tagger, adapter)
         )
@@ -334,6 +353,13 @@ def load(
     model = AspectModel(recipe=saved.metric.config, encoder=encoder)
     model._model = saved
     return model
+
+
+def ask(folder: str | os.PathLike[str], *, sentences: bool = True) -> str:
+    """The question for a chat model about the run in a folder. Nothing is sent anywhere."""
+    from addml.store.questions import saved_question
+
+    return saved_question(Path(folder), sentences).text
 
 
 def _group_rows(taxonomy: Any, counts: dict[str, int]) -> Rows:

@@ -35,8 +35,10 @@ _EXAMPLES = {
         "addml group reviews.csv --out run --by product --edits edits.csv",
         "addml group reviews.csv --out run --topics topics.csv",
         "addml group mentions.tsv --out run --groups 30 --recipe paper",
+        "addml group reviews.csv --out run --llm MODEL --llm-url http://localhost:11434/v1",
     ],
     "apply": ["addml apply run next-month.csv --out run-2"],
+    "ask": ["addml ask run", "addml ask run --no-sentences"],
 }
 
 
@@ -51,18 +53,23 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("addml", description=about, **style(firsts))
     parser.add_argument("--version", action="version", version=f"addml {addml.__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
-    demo, group, apply = (
+    demo, group, apply, ask = (
         commands.add_parser(name, help=text, description=text, **style(_EXAMPLES[name]))
         for name, text in (
             ("demo", "run on a bundled sample of synthetic reviews"),
             ("group", "learn groups and a tree from reviews or mentions"),
             ("apply", "read new reviews with a saved run"),
+            ("ask", "print a question for a chat model; its answer is a valid --edits file"),
         )
     )
     demo.add_argument(
         "--out", type=Path, default="addml-demo", metavar="DIR", help="default: %(default)s"
     )
-    apply.add_argument("run", type=Path, metavar="RUN_DIR", help="the --out of an earlier run")
+    for command in (apply, ask):
+        command.add_argument(
+            "run", type=Path, metavar="RUN_DIR", help="the --out of an earlier run"
+        )
+    ask.add_argument("--no-sentences", action="store_true", help="quote nothing from the reviews")
     for command in (group, apply):
         add = command.add_argument
         add("inputs", type=Path, nargs="+", metavar="INPUT", help=_FORMATS)
@@ -74,9 +81,19 @@ def _parser() -> argparse.ArgumentParser:
     add = group.add_argument
     add("--groups", type=int, metavar="K", help="how many groups (default: chosen from the data)")
     add("--depth", type=int, default=3, metavar="N", help="most levels below the root (default: 3)")
-    add("--edits", type=Path, metavar="FILE", help="your corrections, as phrase,group rows")
+    add(
+        "--edits",
+        type=Path,
+        action="append",
+        metavar="FILE",
+        help="your corrections, as phrase,group rows, or a chat model's answer; may be repeated",
+    )
     add("--phrases", type=Path, metavar="FILE", help="look for these phrases, in any language")
     add("--topics", type=Path, metavar="FILE", help="your own topics: a list, or a codebook")
+    add("--llm", metavar="MODEL", help="let this language model teach the taxonomy")
+    add("--llm-url", metavar="URL", help="its OpenAI-compatible server; a key is in ADDML_LLM_KEY")
+    add("--llm-no-sentences", action="store_true", help="send it phrases alone, and no quotations")
+    add("--llm-timeout", type=float, default=600, metavar="SECONDS", help="default: %(default)s")
     add("--finder", choices=("tagger", "rules"), help="what finds opinions (default: the tagger)")
     add("--tagger", type=Path, metavar="FILE", help="a tagger that you trained")
     add("--recipe", choices=RECIPES, default="default", help="default: %(default)s")
@@ -84,7 +101,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--word-vectors", metavar="SOURCE", help="one vector a word: encoder, corpus or a file")
     add("--set", action="append", default=[], metavar="FIELD=VALUE", help="change any recipe field")
     add("--distributed", metavar="HOST:PORT,COUNT,INDEX", help="be one of COUNT JAX processes")
-    for command in (demo, group, apply):
+    for command in (demo, group, apply, ask):
         command.add_argument("--quiet", action="store_true", help="show warnings but no progress")
     return parser
 
@@ -104,21 +121,28 @@ def _group(flags: argparse.Namespace) -> None:
         flags.recipe, **{"word_vectors": flags.word_vectors, **parse_settings(flags.set)}
     )
     options = "groups", "depth", "encoder", "seed", "finder", "tagger", "read_all"
-    model = addml.AspectModel(recipe=recipe, **{name: getattr(flags, name) for name in options})
+    chosen = {name: getattr(flags, name) for name in (*options, "llm", "llm_url", "llm_timeout")}
+    model = addml.AspectModel(recipe=recipe, llm_sentences=not flags.llm_no_sentences, **chosen)
 
     def fit() -> "addml.Result":
         lists = {"edits": flags.edits, "phrases": flags.phrases, "topics": flags.topics}
         return model.fit_transform(flags.inputs, **lists, **_reading(flags))
 
+    if flags.distributed and flags.llm:
+        raise InputError("Each process would get its own answer. Give one as --edits, not --llm.")
     if flags.distributed:
         from addml import devices
 
         if not devices.join(flags.distributed):  # only the first process writes
             fit()
             return
-    _publish(
-        flags.out, [*flags.inputs, *filter(None, (flags.edits, flags.phrases, flags.topics))], fit
-    )
+    lists = [*(flags.edits or ()), *filter(None, (flags.phrases, flags.topics))]
+    _publish(flags.out, [*flags.inputs, *lists], fit)
+
+
+def _ask(flags: argparse.Namespace) -> None:
+    print(addml.ask(flags.run, sentences=not flags.no_sentences))
+    log.info("Paste that into a chat model, save its answer, and rerun with --edits ANSWER_FILE")
 
 
 def _apply(flags: argparse.Namespace) -> None:
@@ -179,7 +203,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     with _logging(flags.quiet):
         try:
             _keep_compiled_programs()
-            {"demo": _demo, "group": _group, "apply": _apply}[flags.command](flags)
+            {"demo": _demo, "group": _group, "apply": _apply, "ask": _ask}[flags.command](flags)
         except InputError as error:
             log.error("addml: error: %s", error)
             return 2

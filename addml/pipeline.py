@@ -24,6 +24,7 @@ from addml.opinions.finder import Finder
 from addml.opinions.records import Mentions, Search
 from addml.pretrained.weights import Weights
 from addml.progress import log
+from addml.teacher.teaching import Teacher
 from addml.topics.clustering import CORE
 from addml.topics.correcting import correct_topics
 from addml.topics.discovery import Names, Shape, choose_exemplars, discover_topics
@@ -43,6 +44,7 @@ class Request:
     edits: Edits
     listed: list[str] | None
     reading: Reading
+    teacher: Teacher
 
 
 @dataclass(frozen=True)
@@ -58,12 +60,16 @@ class Stages:
 
 def fit(reviews: Reviews, request: Request, stages: Stages) -> Analysis:
     """Find the reviews' opinions, learn a metric on them, and group and arrange their phrases."""
-    config, edits, shape = request.config, request.edits, request.shape
+    config, shape = request.config, request.shape
     opinions, finder = stages.finder.find(reviews, Search(request.listed))
     embedder = choose_embedder(config, opinions.mentions, stages.encoder, shape.codebook_texts)
     metric, embedded = _learn(opinions.mentions, embedder, config, stages.learner)
     log.info("Grouping")
     topics, coder = discover_topics(opinions, embedded, shape, _names(embedder, stages))
+
+    codebook = shape.codebook.topics if shape.codebook else []
+    teaching = request.teacher.teach(opinions.mentions, topics.taxonomy, codebook)
+    edits = teaching.edits.overruled_by(request.edits, opinions.mentions.fold)
 
     # Those topics are what the person saw. Edits may add phrases, and then they correct the topics.
     if edits:
@@ -91,9 +97,9 @@ def fit(reviews: Reviews, request: Request, stages: Stages) -> Analysis:
         reading=request.reading,
         tallies=tally(counts),
     )
-    notes = [*mentions.notes, *stages.notes, *topics.notes]
+    notes = [*mentions.notes, *stages.notes, *teaching.notes, *topics.notes]
     attended = dict(enumerate(embedded.attended))
-    return Analysis(model, opinions, topics, issues, counts, attended, notes)
+    return Analysis(model, opinions, topics, issues, counts, attended, notes, teaching.edits)
 
 
 def apply(reviews: Reviews, model: Model, stages: Stages) -> Analysis:

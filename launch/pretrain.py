@@ -126,7 +126,9 @@ def main() -> None:
         multilingual=FLAGS.multilingual,
     )
     data = data.sample(30) if FLAGS.quick else data
-    encoder = load_encoder(FLAGS.encoder or (MULTILINGUAL_ENCODER if FLAGS.multilingual else Config.encoder))
+    encoder = load_encoder(
+        FLAGS.encoder or (MULTILINGUAL_ENCODER if FLAGS.multilingual else Config.encoder)
+    )
     log.info("Training on %s", devices.describe())
     results = [{"tagger": tagger, "metric": metric}[model](encoder, data) for model in FLAGS.models]
     if rows := [row for result in results for row in result]:

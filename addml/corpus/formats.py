@@ -48,6 +48,15 @@ def open_table(path: Path, known: Collection[str], encoding: str | None = None) 
     return delimited.read_delimited(path, found, known)
 
 
+def text_lines(path: Path) -> list[str]:
+    """The lines of a small file of text; none if it is in a format that has its own structure."""
+    with files.open_bytes(path) as file:
+        is_binary = file.read(8).startswith((b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0", b"%PDF"))
+    if is_binary or files.suffix(path) in (".json", ".jsonl", ".ndjson", ".xml"):
+        return []
+    return list(files.lines(path, files.find_encoding(path)))
+
+
 def _plain_text(path: Path, encoding: str) -> Table:
     return Table(
         str(path),

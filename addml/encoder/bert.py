@@ -9,7 +9,10 @@ ADAPTER = "adapter"
 
 
 class AdaptedDense(nn.Module):
-    """x W + b, plus x A B where the adapter has A ("down") and B ("up") for this product."""
+    """x W + b, plus x A B where the adapter has A ("down") and B ("up") for this product.
+
+    The product runs in the precision of W, and is summed in that of b.
+    """
 
     features: int
 
@@ -17,7 +20,7 @@ class AdaptedDense(nn.Module):
     def __call__(self, x: jax.Array) -> jax.Array:
         kernel = self.param("kernel", nn.initializers.lecun_normal(), (x.shape[-1], self.features))
         bias = self.param("bias", nn.initializers.zeros, (self.features,))
-        y = x @ kernel + bias
+        y = jnp.dot(x.astype(kernel.dtype), kernel, preferred_element_type=bias.dtype) + bias
         if self.has_variable(ADAPTER, "down"):
             y += x @ self.get_variable(ADAPTER, "down") @ self.get_variable(ADAPTER, "up")
         return y

@@ -74,6 +74,11 @@ class Mentions:
         return np.bincount(self.phrase, minlength=len(self.phrases))
 
     @cached_property
+    def spelling_counts(self) -> dict[str, int]:
+        """Mentions of each lower-cased spelling."""
+        return {form: count for forms in self.forms for form, count in forms.items()}
+
+    @cached_property
     def digest(self) -> str:
         """A hash of each mention's place in its sentence, and of its row's rating and polarity."""
         spans, rows = self.spans, self.rows

@@ -67,7 +67,11 @@ def read_training_data(
         templated = fill_templates(synthetic / "templates.txt", taxonomies, per_taxonomy, seed)
     if synthetic and multilingual:
         others = read_written(synthetic / "other-languages.txt")
-        written += [replace(domain, name=f"{domain.name} {copy}") for domain in others for copy in range(_COPIES_OF_OTHER_LANGUAGES)]
+        written += [
+            replace(domain, name=f"{domain.name} {copy}")
+            for domain in others
+            for copy in range(_COPIES_OF_OTHER_LANGUAGES)
+        ]
     return TrainingData(
         exact=[domain for domain in kept if domain.is_exact],
         loose=[domain for domain in kept if not domain.is_exact],

@@ -65,6 +65,7 @@ def page_data(analysis: Analysis, findings: Findings, room: Room) -> dict[str, A
         "moved": [[move.phrase, move.was, move.now] for move in topics.moved[: room.phrases]],
         "edits": asdict(analysis.model.edits),
         "notes": notes,
+        "questions": [analysis.question(quotes).text for quotes in (False, True)],
     }
 
 

@@ -13,7 +13,7 @@ from addml.report.page_data import Room, page_data
 
 MOST_BYTES = 4_800_000
 _SCRIPTS = """elements model counts corrections edits_file evidence priorities tree forms detail
-comparison changes review search main""".split()
+comparison changes review question search main""".split()
 
 
 def _asset(name: str) -> str:

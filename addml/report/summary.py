@@ -8,6 +8,7 @@ from addml.report.findings import Findings, Node
 
 _TREE_LINES = 30
 _PRIORITIES = 5
+_MOVES = 500  # more than that follow only a whole new taxonomy
 
 
 def summary(analysis: Analysis, findings: Findings) -> str:
@@ -30,7 +31,12 @@ def summary(analysis: Analysis, findings: Findings) -> str:
     if topics.suggestions:
         offered = (f"{each.topic} ({each.mentions:,})" for each in topics.suggestions)
         lines += ["", f"Topics that the codebook lacks, with their mentions: {some(offered)}"]
-    if topics.moved:
+    if len(topics.moved) > _MOVES:
+        lines += [
+            "",
+            f"{len(topics.moved):,} other phrases followed the edits; the report lists them.",
+        ]
+    elif topics.moved:
         lines += ["", "Phrases that followed your edits:"]
         lines += [f"  {move.phrase}: {move.was} -> {move.now}" for move in topics.moved]
     return "\n".join(printable(line).replace("\n", " ") for line in lines)

@@ -10,6 +10,7 @@ from addml.progress import log
 from addml.report.tables import write_csv
 from addml.store.folder import MODEL_FILES
 from addml.store.models import load_edits
+from addml.topics.edits import COLUMNS
 
 _APPLIED = "change"  # a column that by-topic.csv has only after `apply`
 
@@ -25,9 +26,7 @@ def keep_dropped_edits(out: Path, model: Model) -> None:
     path = next(
         p for p in (out / f"earlier-edits-{number}.csv" for number in count(1)) if not p.exists()
     )
-    rows = [(phrase, group, "") for phrase, group in earlier.groups.items()]
-    rows += [("", group, parent) for group, parent in earlier.parents.items()]
-    write_csv(path, ("phrase", "group", "parent"), rows)
+    write_csv(path, COLUMNS, earlier.rows())
     log.warning(
         "Warning: this run lacks %d correction(s) of the one that it replaces. To keep them, rerun "
         "with --edits %s.",

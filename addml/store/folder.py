@@ -19,6 +19,8 @@ from addml.errors import InputError, some
 from addml.progress import log
 
 MODEL_FILES = ("model/model.json", "model/arrays.safetensors")
+LLM_EDITS = "llm-edits.csv"
+"""Only a run that used a language model writes it. Others leave it, so it may be their input."""
 FILES = (
     "groups.csv",
     "mentions.csv",
@@ -27,6 +29,7 @@ FILES = (
     "recurring-issues.csv",
     "tree.json",
     "report.html",
+    LLM_EDITS,
     *MODEL_FILES,
 )
 _RECEIPT = "model/files.json"  # the checksum of each file as we wrote it
@@ -103,8 +106,9 @@ def _receipt(out: Path) -> dict[str, str]:
 
 def _check(out: Path, inputs: Iterable[Path]) -> None:
     present = [name for name in FILES if os.path.lexists(out / name)]
+    replaced = [out / name for name in present if name != LLM_EDITS and (out / name).exists()]
     for path in inputs:
-        if path.exists() and any((out / n).exists() and path.samefile(out / n) for n in present):
+        if path.exists() and any(map(path.samefile, replaced)):
             raise InputError(
                 f"{path} is an input of this run, and would be replaced by its output. Rename it "
                 "(an edited groups.csv to edits.csv, say), or choose another --out."

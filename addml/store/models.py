@@ -114,6 +114,28 @@ def load_model(run: Path, composer: Callable[..., Any] | None = None) -> Model:
 
     Of a user's own code, only a composer is needed to read new reviews.
     """
+    description, packed = _read(run)
+    if name := description["code"].get("composer"):
+        if composer is None:
+            raise InputError(
+                f"The model in {run} was learned with your own composer, and a saved model holds "
+                f"no code. Open it in Python, with addml.load(folder, composer={name})."
+            )
+        description["config"]["composer"] = composer
+    elif composer is not None:
+        raise InputError(f"The model in {run} has a composer of addml's own. Leave yours out.")
+    return _model(description, nest(safetensors.numpy.load(packed)))
+
+
+def load_taxonomy(run: Path) -> tuple[Taxonomy, dict[str, int], list[str]]:
+    """The groups of a run's model, the mentions of each spelling, and any codebook's topics."""
+    description, _ = _read(run)
+    topics = description["codebook"]["topics"] if description["codebook"] else []
+    return Taxonomy(**description["taxonomy"]), description["counts"], topics
+
+
+def _read(run: Path) -> tuple[dict[str, Any], bytes]:
+    """The checked description, in the current format, and the packed arrays."""
     settle(run)
     folder = run if (run / "model.json").is_file() else run / "model"
     if not (folder / "model.json").is_file():
@@ -134,17 +156,7 @@ def load_model(run: Path, composer: Callable[..., Any] | None = None) -> Model:
         raise InputError(
             f"The model in {run} is damaged ({error}). Copy it again, or rerun `addml group`."
         ) from error
-    description = migrate(description)
-    if name := description["code"].get("composer"):
-        if composer is None:
-            raise InputError(
-                f"The model in {run} was learned with your own composer, and a saved model holds "
-                f"no code. Open it in Python, with addml.load(folder, composer={name})."
-            )
-        description["config"]["composer"] = composer
-    elif composer is not None:
-        raise InputError(f"The model in {run} has a composer of addml's own. Leave yours out.")
-    return _model(description, nest(safetensors.numpy.load(packed)))
+    return migrate(description), packed
 
 
 def _model(description: dict[str, Any], arrays: dict[str, Any]) -> Model:

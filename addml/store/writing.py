@@ -8,7 +8,9 @@ from addml.progress import log
 from addml.report import tables
 from addml.report.findings import Findings
 from addml.report.rendering import render
+from addml.store.folder import LLM_EDITS
 from addml.store.models import save_model
+from addml.topics import edits
 
 
 def write_run(analysis: Analysis, findings: Findings, folder: Path) -> None:
@@ -25,5 +27,7 @@ def write_run(analysis: Analysis, findings: Findings, folder: Path) -> None:
         "recurring-issues.csv": (tables.ISSUE_COLUMNS, tables.issue_rows(analysis)),
     }.items():
         tables.write_csv(folder / name, columns, rows)
+    if analysis.taught:
+        tables.write_csv(folder / LLM_EDITS, edits.COLUMNS, analysis.taught.rows())
     (folder / "tree.json").write_bytes(hierarchy.to_json(taxonomy.tree(), heights=False).encode())
     (folder / "report.html").write_bytes(render(analysis, findings).encode())

@@ -100,6 +100,7 @@ def with_parents(parents: Mapping[str, str], edits: Mapping[str, str]) -> dict[s
     """Hang nodes where a person said. A name that the tree lacks becomes a heading."""
     result = dict(parents)
     root = next(name for name, above in parents.items() if not above)
+    edits = {name: parent for name, parent in edits.items() if (name, parent) != (root, TOP)}
     if root in edits:
         top = unused([ROOT], {name.lower() for name in [*parents, *edits, *edits.values()]})
         result |= {top: "", root: top}

@@ -15,7 +15,7 @@ from addml.topics import arranging, placement
 from addml.topics.clustering import CORE
 from addml.topics.discovery import Shape
 from addml.topics.edits import IGNORE
-from addml.topics.following import at_most, follow
+from addml.topics.following import at_most, follow, replaced_groups
 from addml.topics.matching import Corrections
 from addml.topics.records import Move, Topics
 from addml.topics.taxonomy import Taxonomy, lineage, spellings
@@ -76,7 +76,10 @@ def _regrouped(
     """[phrases] the name of each one's group now, or IGNORE."""
     now, root = np.where(corrections.is_listed, corrections.listed, was), seen.taxonomy.root
     if (lesson := corrections.lesson(mentions.counts)) is not None:
-        followed = follow(vectors, mentions.counts, lesson, was, shape.clustering.neighbours)
+        replaced = replaced_groups(was, corrections.listed, mentions.counts) - {seen.taxonomy.other}
+        homeless = np.array([name in replaced for name in was])
+        neighbours = shape.clustering.neighbours
+        followed = follow(vectors, mentions.counts, lesson, was, neighbours, homeless)
         is_verdict = (corrections.seen == root) & (not mentions.given)
         follows = (followed >= 0) & ~corrections.is_listed & ~is_verdict
         now[follows] = np.array(corrections.names, object)[followed[follows]]

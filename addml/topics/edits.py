@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from addml.corpus.formats import open_tables
+from addml.corpus.spelling import Fold, fold
 from addml.corpus.table import Table, unguard
 from addml.errors import InputError, some
 
@@ -13,7 +14,7 @@ IGNORE = "(ignore)"
 TOP = "(top)"
 """As a parent: directly under the root."""
 
-_COLUMNS = ("phrase", "group", "parent")
+COLUMNS = ("phrase", "group", "parent")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,30 @@ class Edits:
     def __bool__(self) -> bool:
         return bool(self.groups or self.parents)
 
+    def overruled_by(self, others: "Edits", key: Fold = fold) -> "Edits":
+        """Both, without those of these that the others contradict."""
+        taken = set(map(key, others.groups))
+        spelled = {name.lower(): name for name in others.names()}
+
+        def respelled(name: str) -> str:
+            return spelled.get(name.lower(), name)
+
+        groups = {p: respelled(name) for p, name in self.groups.items() if key(p) not in taken}
+        parents = dict(others.parents)
+        for name, parent in (map(respelled, link) for link in self.parents.items()):
+            if name not in parents and not closes_cycle(parents, name, parent):
+                parents[name] = parent
+        return Edits(groups | others.groups, parents)
+
+    def names(self) -> list[str]:
+        """Of every group and heading."""
+        return [*self.groups.values(), *self.parents, *self.parents.values()]
+
+    def rows(self) -> list[tuple[str, str, str]]:
+        """As an edits file has them, under `COLUMNS`."""
+        rows = [(phrase, group, "") for phrase, group in self.groups.items()]
+        return rows + [("", group, parent) for group, parent in self.parents.items()]
+
     def wanted(self) -> list[str]:
         """The phrases that were given a real group."""
         return [phrase for phrase, group in self.groups.items() if group != IGNORE]
@@ -37,10 +62,10 @@ def read_edits(source: Any) -> Edits:
         return Edits()
     if isinstance(source, Mapping):
         source = [{"phrase": phrase, "group": group} for phrase, group in source.items()]
-    table = open_tables(source, _COLUMNS)[0]
+    table = open_tables(source, COLUMNS)[0]
     if not table.header:
         return Edits()
-    columns = [table.find(name) for name in _COLUMNS]
+    columns = [table.find(name) for name in COLUMNS]
     if columns[1] is None or columns[0] is columns[2] is None:
         raise InputError(
             f"{table.name} has the columns {some(map(repr, table.header))}. "
@@ -75,6 +100,13 @@ def _record(
             f"{table.name}, rows {earlier_row} and {row}: {key!r} has two {what}, {earlier!r} "
             f"and {value!r}. Delete one of the rows."
         )
+
+
+def closes_cycle(parents: Mapping[str, str], name: str, parent: str) -> bool:
+    """Whether `parent` is `name` or lies below it."""
+    while parent != name and parent in parents:
+        parent = parents[parent]
+    return parent == name
 
 
 def check_cycles(table: Table, parents: dict[str, tuple[str, int]]) -> None:

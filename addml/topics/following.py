@@ -7,12 +7,20 @@ from addml.topics.edits import IGNORE
 from addml.vectors import mean_by, smooth, unit
 
 _JOINS, _VOTES, _STRONG = 0.4, 0.8, 0.95  # beside a cosine, which is at most 1
+_MOST_MENTIONS, _GOOD_PART = 0.5, 0.1
 
 
 def follow(
-    vectors: np.ndarray, counts: np.ndarray, lesson: np.ndarray, was: np.ndarray, neighbours: int
+    vectors: np.ndarray,
+    counts: np.ndarray,
+    lesson: np.ndarray,
+    was: np.ndarray,
+    neighbours: int,
+    homeless: np.ndarray,
 ) -> np.ndarray:
     """[phrases] the listed group that each phrase follows on strong evidence, or -1.
+
+    The `homeless` phrases follow the best evidence there is.
 
     Three signs add up: the phrase lies near those listed for a group; it joins them when all are
     clustered again; and listed phrases from the group that it `was` in went there.
@@ -29,7 +37,18 @@ def follow(
     votes /= votes.sum(axis=1, keepdims=True) + 0.5
 
     evidence = nearness + _JOINS * (again[:, None] == np.arange(names)) + _VOTES * votes[old]
-    return np.where(evidence.max(axis=1) >= _STRONG, evidence.argmax(axis=1), -1)
+    return np.where(homeless | (evidence.max(axis=1) >= _STRONG), evidence.argmax(axis=1), -1)
+
+
+def replaced_groups(was: np.ndarray, listed: np.ndarray, counts: np.ndarray) -> set[str]:
+    """Edits that list most mentions are a taxonomy of their own. These groups have no place in it:
+    it never names them, and it has taken a good part of their mentions."""
+    is_listed = np.array([name is not None for name in listed])
+    if counts[is_listed].sum() < _MOST_MENTIONS * counts.sum():
+        return set()
+    names, old = np.unique(was.astype(str), return_inverse=True)
+    taken = np.bincount(old, counts * is_listed) / np.bincount(old, counts)
+    return set(names[taken >= _GOOD_PART].tolist()) - set(listed)
 
 
 def at_most(

@@ -62,7 +62,7 @@ def word_places(
     places = [word.span() for word in _WORD.finditer(sentence)]
     if tokenize is None or sentence.isascii():
         return places
-    continues_token = set()
+    continues_token: set[int] = set()
     for run in _UNSPACED_RUN.finditer(sentence):
         for start, end in tokenize([run[0]])[0].offsets:
             continues_token.update(range(run.start() + start + 1, run.start() + end))

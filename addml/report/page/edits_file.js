@@ -32,7 +32,7 @@ function parseCsv(text) {
 function loadEdits(text) {
   const [header, ...rows] = parseCsv(text);
   const columns = ["phrase", "group", "parent"].map((name) => header.findIndex((cell) => cell.toLowerCase() === name));
-  if (columns[1] < 0) return "An edits file needs a header with “phrase” and “group”, and may have “parent”.";
+  if (columns[1] < 0) return "An edits file needs a header with “phrase” and “group”, and may have “parent”. Give a chat model’s answer to --edits.";
   if (text.includes("\ufffd")) return "This file is not UTF-8. Save it as “CSV UTF-8”.";
   const special = (name) => ([IGNORE, TOP].includes(name.toLowerCase()) ? name.toLowerCase() : name);
   const given = { groups: new Map(), parents: new Map() };

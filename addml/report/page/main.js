@@ -44,11 +44,14 @@ $("edits-file").onchange = async ({ target }) => {
   $("load-error").textContent = loadEdits(await target.files[0].text()) || "";
   target.value = "";
 };
+$("quote-reviews").onchange = drawQuestion;
+$("copy-question").onclick = copyQuestion;
 $("close-evidence").onclick = () => $("evidence").close();
 addEventListener("keydown", onEscape);
 addEventListener("beforeunload", (event) => actions.length && !isKept && event.preventDefault());
 
 restoreActions();
 drawNotes();
+drawQuestion();
 if (data.suggestions.length) drawSuggestions();
 redraw();
