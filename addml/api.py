@@ -262,7 +262,7 @@ class AspectModel:
 
         model = self._fitted()
         embedder = model.word_vectors or stages.metric_encoder(
-            self._encoder_source(), model.adapter
+            model.metric.config, self._encoder_source(), model.adapter
         )
         assert embedder is not None
         exemplars = model.topics.exemplars

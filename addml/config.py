@@ -20,6 +20,7 @@ _CHOICES = {
     "pairs": ("mined", "wordnet"),
     "optimizer": ("adam", "sgd"),
     "pooling": ("mean", "joined"),
+    "precision": ("auto", "float32", "bfloat16"),
     "start": ("auto", "ward", "linkage", "random"),
     "tree_cost": ("readable", "fit", "paper"),
 }
@@ -33,6 +34,9 @@ class Config:
     """One recipe. The defaults are the `default` recipe; vary it with `dataclasses.replace`."""
 
     seed: int = 0
+    precision: str = "auto"
+    """Of the encoder's dense products: "float32", or "bfloat16", which is up to twice as fast.
+    "auto" is bfloat16 where the hardware has it. Sums and all else stay float32."""
 
     # Opinions
     finder: str = "auto"
@@ -41,7 +45,8 @@ class Config:
     tagger: str = SHIPPED
     """The tagger's weights: those that come with addml, or what `launch.pretrain` wrote."""
     tagger_budget: int = 50_000
-    """The most distinct sentences that the tagger reads, or 0 for all. A matcher reads the rest."""
+    """The most distinct sentences that the tagger reads on a CPU, or 0 for all; each accelerator
+    reads 100 times as many. A matcher reads the rest."""
 
     # Features
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
@@ -176,6 +181,7 @@ RECIPES = {
     "default": _DEFAULT,
     "untrained": replace(_DEFAULT, adapter="", steps=0),
     "paper": Config(
+        precision="float32",
         word_vectors="encoder",
         mentions_per_phrase=2000,
         mention_budget=200_000,

@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, TypeVar
 
 import jax
@@ -16,7 +17,32 @@ Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
 PRECISION = "highest"
-"""Matrix products are full float32 on every device; GPUs and TPUs would otherwise round inputs."""
+"""float32 products are full float32 on every device; GPUs and TPUs would otherwise round inputs."""
+
+_ACCELERATOR_SPEED = 100  # about how many times as many sentences one tags as two CPU cores do
+
+
+@functools.cache
+def choose_precision(precision: str) -> str:
+    """For "auto": "bfloat16" where the hardware multiplies in it, and else "float32"."""
+    if precision != "auto":
+        return precision
+    if jax.default_backend() == "cpu":
+        about = Path("/proc/cpuinfo")
+        has_it = about.is_file() and b"avx512_bf16" in about.read_bytes() and not several_hosts()
+    else:
+        has_it = float(getattr(jax.devices()[0], "compute_capability", 8)) >= 8  # A100 and later
+    return "bfloat16" if has_it else "float32"
+
+
+def precision_of(kernel: jax.Array) -> str:
+    """What JAX is told for a network with such matrices."""
+    return PRECISION if kernel.dtype == np.float32 else "default"
+
+
+def budget_factor() -> int:
+    """How many times a CPU's budget of sentences the devices tag in the same time."""
+    return 1 if jax.default_backend() == "cpu" else _ACCELERATOR_SPEED * jax.device_count()
 
 
 @functools.cache
@@ -97,7 +123,7 @@ def join(where: str) -> bool:
 def describe() -> str:
     """One line that says what computes."""
     hosts = f" on {jax.process_count()} hosts" if several_hosts() else ""
-    return f"{jax.device_count()} x {jax.devices()[0].device_kind}{hosts}, float32 products"
+    return f"{jax.device_count()} x {jax.devices()[0].device_kind}{hosts}"
 
 
 def stamp() -> str:

@@ -22,12 +22,21 @@ def track(items: Iterable[T], label: str, total: int | None = None) -> Iterator[
 
         yield from tqdm(items, desc=label, total=total, leave=False, delay=0.5)
         return
-    shown = time.monotonic()
+    started = shown = time.monotonic()
     for done, item in enumerate(items):
         if time.monotonic() - shown > _SECONDS_BETWEEN_LINES:
-            log.info("%s: %s%s", label, f"{done:,}", f" of {total:,}" if total else "")
             shown = time.monotonic()
+            log.info("%s: %s%s", label, f"{done:,}", _outlook(done, total, shown - started))
         yield item
+
+
+def _outlook(done: int, total: int | None, seconds: float) -> str:
+    if not total:
+        return ""
+    if not done:
+        return f" of {total:,}"
+    left = seconds * (total - done) / done
+    return f" of {total:,}, about {f'{left:.0f} s' if left < 100 else f'{left / 60:.0f} min'} left"
 
 
 def announce(notes: list[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """The stages that a recipe or a saved model calls for, each wrapped in the cache."""
 
+from addml import devices
 from addml.analysis import Model
 from addml.config import SHIPPED, Config
 from addml.encoder.hub import Source
@@ -22,9 +23,9 @@ def recipe_stages(config: Config, source: Source | None, tagger: Chosen, adapter
     if tagger.weights and tagger.base:
         finder = _tagger_finder(config, tagger.base, tagger.weights)
     else:
-        finder = CachedRuleFinder(metric_encoder(source, None), config.seed)
+        finder = CachedRuleFinder(metric_encoder(config, source, None), config.seed)
     notes = announce([note for note in (tagger.note, adapter.note) if note])
-    encoder = metric_encoder(source, adapter.weights)
+    encoder = metric_encoder(config, source, adapter.weights)
     return Stages(finder, encoder, adapter.weights, CachedLearner(config), notes)
 
 
@@ -34,17 +35,21 @@ def model_stages(model: Model, config: Config, source: Source | None) -> Stages:
         finder = CachedRuleFinder(sentiment=saved.sentiment)
     else:
         finder = _tagger_finder(config, base_of(saved.weights, source), saved.weights, saved.sought)
-    encoder = metric_encoder(source, model.adapter)
+    encoder = metric_encoder(config, source, model.adapter)
     return Stages(finder, encoder, model.adapter, CachedLearner(config), [])
 
 
-def metric_encoder(source: Source | None, adapter: Weights | None) -> CachedEncoder | None:
-    return CachedEncoder(source, adapter.arrays["adapter"] if adapter else None) if source else None
+def metric_encoder(
+    config: Config, source: Source | None, adapter: Weights | None
+) -> CachedEncoder | None:
+    arrays = adapter.arrays["adapter"] if adapter else None
+    return CachedEncoder(source, arrays, config.precision) if source else None
 
 
 def _tagger_finder(
     config: Config, base: Source, weights: Weights, sought: list[str] | None = None
 ) -> Finder:
     english_only = config.tagger == SHIPPED  # a user's own may know another language
-    tagger = CachedTagger(base, weights)
-    return CachedTaggerFinder(tagger, config.tagger_budget, config.seed, english_only, sought)
+    tagger = CachedTagger(base, weights, config.precision)
+    budget = config.tagger_budget * devices.budget_factor()
+    return CachedTaggerFinder(tagger, budget, config.seed, english_only, sought)

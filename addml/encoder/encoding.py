@@ -2,13 +2,14 @@
 
 import functools
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import jax
+import jax.numpy as jnp
 import numpy as np
-from tokenizers import Encoding, Tokenizer
+from tokenizers import Encoding
 
 from addml import devices
 from addml.arrays import Nested
@@ -16,17 +17,12 @@ from addml.config import Config
 from addml.corpus.spelling import lower_in_place
 from addml.encoder.adapters import merge_adapter
 from addml.encoder.bert import Bert
-from addml.encoder.hub import Source, damaged, locate
+from addml.encoder.hub import Source, locate
 from addml.encoder.packing import Batch, pack
-from addml.encoder.weights import load_bert
+from addml.encoder.weights import in_precision, load_bert, load_tokenizer
 from addml.progress import track
 
-_TEXTS_AT_ONCE = 8192
-_POOLINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "mean": lambda states: states.mean(axis=0),
-    "max": lambda states: states.max(axis=0),
-    "cls": lambda states: states[0],
-}
+_TEXTS_AT_ONCE = 32_768
 
 
 @dataclass(frozen=True)
@@ -46,14 +42,12 @@ class Encoded:
 class Encoder:
     """A BERT-family model with its tokenizer. Its weights are read when they are first needed."""
 
-    def __init__(self, source: Source, adapter: Nested | None = None) -> None:
+    def __init__(
+        self, source: Source, adapter: Nested | None = None, precision: str = "float32"
+    ) -> None:
         self.source, self.adapter = source, adapter or {}
-        try:
-            self._tokenizer = Tokenizer.from_file(str(source.folder / "tokenizer.json"))
-        except Exception as error:  # tokenizers raises plain Exception
-            raise damaged(source.name, source.folder, error) from error
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(source.max_tokens)
+        self.precision = devices.choose_precision(precision)
+        self._tokenizer = load_tokenizer(source)
 
     @property
     def bert(self) -> Bert:
@@ -62,12 +56,12 @@ class Encoder:
 
     @property
     def params(self) -> Nested:
-        """The module's parameters, with any adapter merged in."""
+        """The module's float32 parameters, with any adapter merged in."""
         return self._loaded[1]
 
     def with_adapter(self, adapter: Nested) -> Self:
         """The same base model, with this adapter merged in."""
-        return type(self)(self.source, adapter) if adapter or self.adapter else self
+        return type(self)(self.source, adapter, self.precision) if adapter or self.adapter else self
 
     def tokenize(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """[texts, tokens] ids for `bert`, padded to the longest, and a mask of the real ones."""
@@ -97,28 +91,43 @@ class Encoder:
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """[texts, width] vectors, pooled as the model's own configuration says."""
-        pool = _POOLINGS[self.source.pooling]
-        vectors = np.zeros((len(texts), self.source.width), np.float32)
-        for start in range(0, len(texts), _TEXTS_AT_ONCE):
-            encoded = self.encode(texts[start : start + _TEXTS_AT_ONCE])
-            for i in range(len(encoded.first)):
-                vectors[start + i] = pool(encoded.of(i))
-        return vectors
+        distinct = {text: number for number, text in enumerate(dict.fromkeys(texts))}
+        vectors, listed = np.zeros((len(distinct), self.source.width), np.float32), list(distinct)
+        for start in range(0, len(listed), _TEXTS_AT_ONCE):
+            tokens = self.tokens(listed[start : start + _TEXTS_AT_ONCE])
+            vectors[start : start + len(tokens)] = self.pooled([text.ids for text in tokens])
+        return vectors[[distinct[text] for text in texts]]
 
     def states(self, ids: list[list[int]]) -> np.ndarray:
         """[tokens, width] float16 states of these texts' tokens, one text after another."""
         states = np.empty((sum(map(len, ids)), self.source.width), np.float16)
+        for batch, result in self._run(ids, pooled=False):
+            states[batch.slots[batch.slots >= 0]] = result[batch.slots >= 0]
+        return states
+
+    def pooled(self, ids: list[list[int]]) -> np.ndarray:
+        """[texts, width] vectors. They are pooled on the device, and no token's state leaves it."""
+        vectors = np.zeros((len(ids), self.source.width), np.float32)
+        for batch, result in self._run(ids, pooled=True):
+            texts = np.unique(batch.texts[batch.texts >= 0])
+            vectors[texts] = result[: len(texts)]
+        return vectors
+
+    def _run(self, ids: list[list[int]], pooled: bool) -> Iterator[tuple[Batch, np.ndarray]]:
         batches = pack(ids, devices.tokens_per_batch(), self.source.max_tokens)
         bert, params = self.bert, self._placed_params
 
         def forward(batch: Batch) -> np.ndarray:
-            placed = devices.place((batch.ids, batch.texts), devices.by_rows())
-            return devices.to_host(_apply(bert, params, *placed))
+            rows = devices.place((batch.ids, batch.texts), devices.by_rows())
+            result = _states(bert, params, *rows)
+            if pooled:
+                members, count = batch.members()
+                members = devices.place(members, devices.by_rows())
+                result = _pool(self.source.pooling, count, result, members)
+            return devices.to_host(result)
 
         results = track(devices.map_batches(forward, batches), "Encoding", len(batches))
-        for batch, result in zip(batches, results, strict=True):
-            states[batch.slots[batch.slots >= 0]] = result[batch.slots >= 0]
-        return states
+        return zip(batches, results, strict=True)
 
     @functools.cached_property
     def _loaded(self) -> tuple[Bert, Nested]:
@@ -127,15 +136,34 @@ class Encoder:
 
     @functools.cached_property
     def _placed_params(self) -> Nested:
-        return devices.place(self.params, devices.everywhere())
+        return devices.place(in_precision(self.params, self.precision), devices.everywhere())
 
 
-def load_encoder(name: str | os.PathLike[str] = Config.encoder) -> Encoder:
-    """The encoder with this Hugging Face name, downloaded if need be, or the one in this folder."""
-    return Encoder(locate(str(name)))
+def load_encoder(
+    name: str | os.PathLike[str] = Config.encoder, precision: str = "float32"
+) -> Encoder:
+    """The encoder with this Hugging Face name, downloaded if need be, or the one in this folder.
+
+    `precision` is that of its dense products, as in `Config`.
+    """
+    return Encoder(locate(str(name)), precision=precision)
 
 
 @functools.partial(jax.jit, static_argnums=0)
-def _apply(bert: Bert, params: Nested, ids: jax.Array, texts: jax.Array) -> jax.Array:
-    with jax.default_matmul_precision(devices.PRECISION):
-        return jax.numpy.asarray(bert.apply({"params": params}, ids, texts), "float16")
+def _states(bert: Bert, params: Nested, ids: jax.Array, texts: jax.Array) -> jax.Array:
+    with jax.default_matmul_precision(devices.precision_of(params["layer_0"]["up"]["kernel"])):
+        return jnp.asarray(bert.apply({"params": params}, ids, texts), "float16")
+
+
+@functools.partial(jax.jit, static_argnums=(0, 1))
+def _pool(how: str, count: int, states: jax.Array, members: jax.Array) -> jax.Array:
+    """[count, width] from [rows, tokens, width] states and each token's text; -1 is padding."""
+    states, members = states.reshape(members.size, -1).astype("float32"), members.ravel()
+    if how == "max":
+        return jax.ops.segment_max(states, members, count)
+    weights = members >= 0 if how == "mean" else members != jnp.roll(members, 1).at[0].set(-1)
+    sums = jax.ops.segment_sum(states * weights[:, None], members, count)
+    return (
+        sums
+        / jnp.maximum(jax.ops.segment_sum(weights.astype("float32"), members, count), 1)[:, None]
+    )

@@ -1,12 +1,15 @@
-"""A Hugging Face checkpoint as the parameters of `Bert`."""
+"""A Hugging Face checkpoint as a tokenizer and the parameters of `Bert`."""
 
+import functools
 import re
 
+import jax.numpy as jnp
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
+from tokenizers import Tokenizer
 
-from addml.arrays import Nested
+from addml.arrays import Nested, flatten, nest
 from addml.encoder.bert import Bert
 from addml.encoder.hub import Source, damaged
 
@@ -21,6 +24,27 @@ _PRODUCTS = {
 _NORMS = {"mix_norm": "attention.output", "out_norm": "output"}
 
 
+@functools.lru_cache(maxsize=2)  # the tagger and the metric share a base
+def load_tokenizer(source: Source) -> Tokenizer:
+    try:
+        tokenizer = Tokenizer.from_file(str(source.folder / "tokenizer.json"))
+    except Exception as error:  # tokenizers raises plain Exception
+        raise damaged(source.name, source.folder, error) from error
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(source.max_tokens)
+    return tokenizer
+
+
+def in_precision(params: Nested, precision: str) -> Nested:
+    """The parameters, with the matrices of the dense products in "float32" or "bfloat16"."""
+    flat = flatten(params)
+    kernels = (name for name in flat if name.endswith("kernel"))
+    return nest(
+        flat | {name: flat[name].astype(jnp.dtype(precision), copy=False) for name in kernels}
+    )
+
+
+@functools.lru_cache(maxsize=2)
 def load_bert(source: Source) -> tuple[Bert, Nested]:
     """The module, and its parameters as NumPy arrays."""
     try:

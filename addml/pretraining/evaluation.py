@@ -37,14 +37,14 @@ def score_tagger(tagger: Tagger, domain: Domain) -> list[dict[str, float]]:
         for label in _opinions(sentence):
             assert label.phrase
             right[label.polarity].append(
-                judge_span(sentence.text, each, *label.phrase, 1).polarity == label.polarity
+                judge_span(each, *label.phrase, 1).polarity == label.polarity
             )
     polarity = float(
         np.mean([np.mean(right[side]) for side in (NEGATIVE, POSITIVE) if right[side]])
     )
     rows = []
     for threshold in THRESHOLDS:
-        found = [(s, find_tags(s.text, each, threshold)) for s, each in scored]
+        found = [(s, find_tags(each, threshold)) for s, each in scored]
         rows.append({"threshold": threshold} | _agreement(found) | {"polarity": polarity})
     return rows
 

@@ -88,7 +88,7 @@ def load_encoder(name: str) -> Encoder:
 def recipe_encoder(config: Config) -> Encoder | None:
     """The encoder that a recipe's features come from, with its adapter if that fits."""
     source = load_encoder(config.encoder).source if config.needs_encoder else None
-    return metric_encoder(source, choose_adapter(config, source).weights)
+    return metric_encoder(config, source, choose_adapter(config, source).weights)
 
 
 def features_of(data: LabelledSet, config: Config) -> Features:

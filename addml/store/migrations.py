@@ -9,6 +9,7 @@ from typing import Any
 FORMAT = 2
 
 FORMAT_1_SETTINGS: dict[str, Any] = {
+    "precision": "float32",
     "finder": "rules",
     "tagger": "shipped",
     "tagger_budget": 50_000,

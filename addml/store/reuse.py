@@ -22,6 +22,7 @@ from addml.opinions.rules.finder import RuleFinder
 from addml.opinions.sentiment.model import Sentiment
 from addml.opinions.tagger.finder import TaggerFinder
 from addml.opinions.tagger.scoring import Tagger
+from addml.opinions.tagger.words import Place
 from addml.store import cache
 
 
@@ -36,6 +37,13 @@ class CachedEncoder(Encoder):
             cache.key("states", _identity(self), ids), lambda: {"states": compute(ids)}
         )
         return kept["states"]
+
+    def pooled(self, ids: list[list[int]]) -> np.ndarray:
+        compute = super().pooled
+        if devices.several_hosts():
+            return compute(ids)
+        name = cache.key("pooled", _identity(self), ids)
+        return cache.cached(name, lambda: {"vectors": compute(ids)})["vectors"]
 
 
 class CachedRuleFinder(RuleFinder):
@@ -73,12 +81,12 @@ class CachedRuleFinder(RuleFinder):
 
 
 class CachedTagger(Tagger):
-    def score_words(self, sentences: Sequence[str]) -> np.ndarray:
+    def score_words(self, sentences: Sequence[str], places: Sequence[list[Place]]) -> np.ndarray:
         compute = super().score_words
-        if devices.several_hosts() or not sentences:
-            return compute(sentences)
+        if devices.several_hosts():
+            return compute(sentences, places)
         name = cache.key("score", _tagger_identity(self), *sentences)
-        return cache.cached(name, lambda: {"scores": compute(sentences)})["scores"]
+        return cache.cached(name, lambda: {"scores": compute(sentences, places)})["scores"]
 
 
 class CachedTaggerFinder(TaggerFinder):
@@ -137,7 +145,7 @@ def _tagger_identity(tagger: Tagger) -> str:
 def _identity(encoder: Encoder) -> str:
     """A hash of an encoder's weights, settings and adapter, wherever its files lie."""
     settings = asdict(encoder.source) | {"name": None, "folder": None, "revision": None}
-    return digest([settings, *_named_arrays(encoder.adapter)])
+    return digest([settings, encoder.precision, *_named_arrays(encoder.adapter)])
 
 
 def _named_arrays(arrays: Nested) -> list[object]:

@@ -1,5 +1,6 @@
 """From the probabilities of a sentence's spans to its opinions."""
 
+import functools
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -10,10 +11,18 @@ import numpy as np
 from addml.corpus.rows import NEGATIVE, NEUTRAL, POSITIVE
 from addml.opinions import lexicons
 from addml.opinions.tagger.network import OPINION, POLARITY, VERDICT
-from addml.opinions.tagger.words import MOST_WORDS, Place, word_places, words_within
+from addml.opinions.tagger.words import MOST_WORDS, Place, words_within
 
 _NEGLIGIBLE = 0.02
-_JOINS_WORDS = re.compile(r" ?[ /&] ?")
+_JOINS_WORDS = re.compile(r" ?[ /&] ?|'?")
+
+
+class Scored(NamedTuple):
+    """A sentence as the tagger has read it."""
+
+    sentence: str
+    places: list[Place]  # of its words
+    scores: np.ndarray  # [words, MOST_WORDS, OUTPUTS] probabilities of the spans at each word
 
 
 class Tag(NamedTuple):
@@ -26,19 +35,20 @@ class Tag(NamedTuple):
     verdict: float  # the probability that it judges the thing as a whole
 
 
-def find_tags(sentence: str, scores: np.ndarray, threshold: float) -> list[Tag]:
+def find_tags(scored: Scored, threshold: float) -> list[Tag]:
     """Whole phrases that do not overlap, from left to right.
 
     One opinion's probability is often spread over its possible bounds, such as "battery" and
     "battery life". So the likeliest whole span takes the sum of those that overlap it.
     """
+    sentence, places, scores = scored
     chances = scores[..., OPINION].astype(np.float32)
     firsts, extras = np.nonzero(chances > _NEGLIGIBLE)
     spans = [range(a, a + n + 1) for a, n in zip(firsts.tolist(), extras.tolist(), strict=True)]
     left = {span: chances[span.start, len(span) - 1] for span in spans if span.stop <= len(scores)}
     if sum(left.values()) < threshold:
         return []
-    places, tags = word_places(sentence), []
+    tags = []
     for span in sorted(left, key=lambda span: -left[span]):
         if span not in left or not is_whole_phrase(sentence, places[span.start : span.stop]):
             continue
@@ -52,12 +62,10 @@ def find_tags(sentence: str, scores: np.ndarray, threshold: float) -> list[Tag]:
     return sorted(tags)
 
 
-def judge_span(
-    sentence: str, scores: np.ndarray, start: int, end: int, neutral_above: float
-) -> Tag:
+def judge_span(scored: Scored, start: int, end: int, neutral_above: float) -> Tag:
     """How a span that someone else chose is judged. A long one is judged by its last words."""
-    words = words_within(word_places(sentence), start, end)[-MOST_WORDS:]
-    outputs = scores[words.start, len(words) - 1].astype(np.float32) if words else None
+    words = words_within(scored.places, start, end)[-MOST_WORDS:]
+    outputs = scored.scores[words.start, len(words) - 1].astype(np.float32) if words else None
     if outputs is None or not outputs.any():
         return Tag(start, end, NEUTRAL, 0.0, 0.0)
     neutral = float(outputs[POLARITY][NEUTRAL])
@@ -74,8 +82,18 @@ def is_whole_phrase(sentence: str, places: Sequence[Place]) -> bool:
     linking, leading = lexicons.word_list("linking"), lexicons.word_list("leading")
     if words[0] in linking or words[-1] in linking or words[-1] in leading:
         return False
-    empty = linking | leading | lexicons.word_list("particles")
-    return any(word not in empty and not word.isdigit() and len(word) > 1 for word in words)
+    empty = _empty_words()
+    is_telling = (
+        len(word) > 1 or not word.isascii()
+        for word in words
+        if word not in empty and not word.isdigit()
+    )
+    return any(is_telling)
+
+
+@functools.cache
+def _empty_words() -> frozenset[str]:
+    return frozenset().union(*map(lexicons.word_list, ("linking", "leading", "particles")))
 
 
 def _side(outputs: np.ndarray) -> tuple[int, float]:

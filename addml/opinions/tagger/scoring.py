@@ -1,7 +1,8 @@
 """Sentences in, the probabilities of all their spans out."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import jax
 import numpy as np
@@ -13,35 +14,33 @@ from addml.encoder.bert import Bert
 from addml.encoder.encoding import Encoder
 from addml.encoder.hub import Source
 from addml.encoder.packing import Batch, pack
+from addml.encoder.weights import in_precision
+from addml.opinions.tagger.decoding import Scored
 from addml.opinions.tagger.network import OUTPUTS, Rows, probabilities, span_logits
-from addml.opinions.tagger.words import MOST_WORDS, first_tokens, passages, word_places
+from addml.opinions.tagger.words import MOST_WORDS, Place, first_tokens, passages, word_places
 from addml.pretrained.weights import Weights
-from addml.progress import track
 
-_SENTENCES_AT_ONCE = 20_000
+_SENTENCES_AT_ONCE = 4000
 
 
 class Tagger:
     """A trained tagger on its base encoder."""
 
-    def __init__(self, source: Source, weights: Weights) -> None:
+    def __init__(self, source: Source, weights: Weights, precision: str = "float32") -> None:
         self.weights = weights
-        self.encoder = Encoder(source, weights.arrays["adapter"])
+        self.encoder = Encoder(source, weights.arrays["adapter"], precision)
 
-    def score(self, sentences: Sequence[str]) -> list[np.ndarray]:
-        """For each sentence, [words, MOST_WORDS, OUTPUTS] probabilities of its spans."""
-        counts = [len(word_places(sentence)) for sentence in sentences]
-        return np.split(self.score_words(sentences), np.cumsum(counts))[:-1]
+    def score(self, sentences: Sequence[str]) -> Iterator[Scored]:
+        """Each sentence's words, with the probabilities of its spans."""
+        starts = range(0, len(sentences), _SENTENCES_AT_ONCE)
+        for some in (sentences[start : start + _SENTENCES_AT_ONCE] for start in starts):
+            places = [word_places(sentence, self.encoder.tokens) for sentence in some]
+            scores = np.split(self.score_words(some, places), np.cumsum(list(map(len, places))))
+            yield from map(Scored, some, places, scores)
 
-    def score_words(self, sentences: Sequence[str]) -> np.ndarray:
-        """The same, with the words of all sentences in one array."""
-        parts = [np.zeros((0, MOST_WORDS, OUTPUTS), np.float16)]
-        for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
-            parts.append(self._score_some(sentences[start : start + _SENTENCES_AT_ONCE]))
-        return np.concatenate(parts)
-
-    def _score_some(self, sentences: Sequence[str]) -> np.ndarray:
-        cut = [p for sentence in sentences for p in passages(sentence, word_places(sentence))]
+    def score_words(self, sentences: Sequence[str], places: Sequence[list[Place]]) -> np.ndarray:
+        """[words, MOST_WORDS, OUTPUTS] for the words of all these sentences."""
+        cut = list(chain.from_iterable(map(passages, sentences, places)))
         encodings = self.encoder.tokens([passage.text for passage in cut])
         ids = [encoding.ids for encoding in encodings]
         nowhere = sum(map(len, ids))  # a slot past the last token, for words that have none
@@ -64,8 +63,7 @@ class Tagger:
             rows = batch.ids, batch.texts, opens_word[batch.slots]
             return devices.to_host(_apply(*network, Rows(*devices.place(rows, devices.by_rows()))))
 
-        results = track(devices.map_batches(forward, batches), "Tagging", len(batches))
-        for batch, result in zip(batches, results, strict=True):
+        for batch, result in zip(batches, devices.map_batches(forward, batches), strict=True):
             scores[batch.slots[batch.slots >= 0]] = result[batch.slots >= 0]
         return scores
 
@@ -75,11 +73,12 @@ class Tagger:
         unused = {f"layer_{number}" for number in range(depth, self.encoder.bert.depth)}
         params = {name: part for name, part in self.encoder.params.items() if name not in unused}
         head = jax.tree.map(lambda x: x.astype(np.float32), self.weights.arrays["head"])
+        params = in_precision(params, self.encoder.precision)
         params, head = devices.place((params, head), devices.everywhere())
         return self.encoder.bert.clone(depth=depth), params, head
 
 
 @functools.partial(jax.jit, static_argnums=0)
 def _apply(bert: Bert, params: Nested, head: Nested, rows: Rows) -> jax.Array:
-    with jax.default_matmul_precision(devices.PRECISION):
+    with jax.default_matmul_precision(devices.precision_of(params["layer_0"]["up"]["kernel"])):
         return probabilities(span_logits(bert, {"params": params}, head, rows)).astype("float16")
