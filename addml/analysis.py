@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from addml.corpus.columns import Reading
 from addml.counting import Counts, Tallies
-from addml.encoder.hub import EncoderStamp
+from addml.encoder.description import EncoderStamp
 from addml.encoder.words import WordVectors
 from addml.learning.record import Metric
 from addml.opinions.finder import SavedRules, SavedTagger

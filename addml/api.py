@@ -11,14 +11,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from addml.config import Config, resolve
+from addml.config import Config, resolve, whole_number
 from addml.corpus.columns import Reading
-from addml.corpus.reviews import open_sources, read_reviews, usual_by
-from addml.encoder.hub import Source, locate_again
+from addml.corpus.reviews import read_reviews
+from addml.corpus.sources import open_sources, usual_by
+from addml.encoder.description import Source
+from addml.encoder.hub import locate_again
 from addml.errors import InputError
-from addml.opinions.language import mostly_english
 from addml.opinions.listed import read_phrases
-from addml.pretrained.choice import choose_adapter, choose_encoder, choose_tagger
+from addml.pretrained.choice import choose_models
 from addml.store.answers import CachedTeacher
 from addml.store.folder import publishing
 from addml.teacher.sources import read_corrections
@@ -189,21 +190,20 @@ class AspectModel:
         """Learn from reviews, or from a table of mentions.
 
         Args:
-            data: a path, a list of `Path`s, a list of texts, or a pandas or Polars frame.
+            data: a path or a pattern, a list of paths, texts or rows, named columns, or a frame.
             y: unused; scikit-learn's pipelines pass it.
             edits: corrections, as a path, a frame or a {phrase: group} dictionary; a chat model's
                 answer, as a path or its text; or a list of paths and answers.
             phrases: the phrases to look for, as a path or a list, in place of those found.
             topics: your own codebook, as a path, a frame, a list of names or of rows, or a
                 {topic: description} dictionary.
-            **reading: `text_column`, `title_column`, `rating_column`, `id_column`, `by` and
-                `encoding`, as the command's flags.
+            **reading: `text_column` (one, or a list), `title_column`, `rating_column`,
+                `id_column`, `by` and `encoding`, as the command's flags.
         """
         options = {name: getattr(self, name) for name in ("encoder", "seed", "finder", "tagger")}
         config = self._within_budget(resolve(self.recipe, **options))
-        for name, value in (("groups", self.groups), ("depth", self.depth)):
-            if value is not None and (not hasattr(value, "__index__") or value < 1):
-                raise InputError(f"{name} is {value!r}. Give a whole number from 1 up.")
+        groups = None if self.groups is None else whole_number("groups", self.groups, least=1)
+        depth = whole_number("depth", self.depth, least=1)
         how = Reading(**reading)
         corrections, answers = read_corrections(edits)
         teacher = CachedTeacher.of(
@@ -213,23 +213,17 @@ class AspectModel:
         codebook = None if topics is None else read_codebook(topics)
         if codebook and self.groups:
             raise InputError("The codebook says which groups there are. Leave out --groups.")
-        sources = open_sources(data, how)
-        source = choose_encoder(config)
         _check_resources(config)
-        reviews = read_reviews(sources, how.by)
-        # The finders tell each raw review's language by themselves.
-        english = not (reviews.given or listed) or mostly_english(reviews)
-        tagger = choose_tagger(config, source, english)
-        adapter = choose_adapter(config, source, english)
+        reviews = read_reviews(open_sources(data, how), how.by)
+        models = choose_models(config, reviews, bool(listed), is_encoder_named=bool(self.encoder))
+        config = models.config
 
         from addml import pipeline, stages
         from addml.topics.discovery import Shape
 
-        shape = Shape.of(config, self.groups, self.depth, codebook)
+        shape = Shape.of(config, groups, depth, codebook)
         request = pipeline.Request(config, shape, corrections, listed, how, teacher)
-        analysis = pipeline.fit(
-            reviews, request, stages.recipe_stages(config, source, tagger, adapter)
-        )
+        analysis = pipeline.fit(reviews, request, stages.recipe_stages(models))
         self._model, self._result = analysis.model, Result(analysis)
         return self
 
@@ -315,9 +309,20 @@ class AspectModel:
         vars(self).update(dataclasses.replace(self, **params).get_params())
         return self
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
+
+        takes = InputTags(one_d_array=True, string=True, dict=True, allow_nan=True)
+        return Tags(None, TargetTags(False), TransformerTags(preserves_dtype=[]), input_tags=takes)
+
     def _fitted(self) -> Model:
         if not hasattr(self, "_model"):
-            raise AttributeError("This model is not fitted. Call fit first, or use addml.load.")
+            from sklearn.exceptions import NotFittedError  # an AttributeError too
+
+            raise NotFittedError("This model is not fitted. Call fit first, or use addml.load.")
         return self._model
 
     def _within_budget(self, config: Config) -> Config:

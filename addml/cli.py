@@ -20,14 +20,14 @@ from addml.progress import log
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _READING = {
-    "text_column": "the column with the review text (default: found)",
+    "text_column": "the column with the review text; may be repeated (default: found)",
     "title_column": "the column with the title; '' for none (default: found)",
     "rating_column": "the column with the rating; '' for none (default: found)",
     "id_column": "the column with the review's id; '' for none (default: found)",
     "by": "compare the values of this column, or show its dates as a trend",
     "encoding": "the text encoding, such as cp1252 (default: found)",
 }
-_FORMATS = "CSV, TSV, XLSX, JSON, JSON Lines, Parquet, text or SemEval XML; gzip too"
+_FORMATS = "CSV, TSV, XLSX, JSON, JSON Lines, Parquet, text or SemEval XML; gzip and zip too"
 _EXAMPLES = {
     "demo": ["addml demo", "addml demo --out my-demo"],
     "group": [
@@ -77,7 +77,8 @@ def _parser() -> argparse.ArgumentParser:
         add("--encoder", metavar="NAME_OR_FOLDER", help="a BERT-family sentence encoder")
         add("--read-all", action="store_true", help="tag every sentence, however many there are")
         for name, text in _READING.items():
-            add(f"--{name.replace('_', '-')}", metavar="NAME", help=text)
+            action = "append" if name == "text_column" else "store"
+            add(f"--{name.replace('_', '-')}", action=action, metavar="NAME", help=text)
     add = group.add_argument
     add("--groups", type=int, metavar="K", help="how many groups (default: chosen from the data)")
     add("--depth", type=int, default=3, metavar="N", help="most levels below the root (default: 3)")
@@ -204,9 +205,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         try:
             _keep_compiled_programs()
             {"demo": _demo, "group": _group, "apply": _apply, "ask": _ask}[flags.command](flags)
+            sys.stdout.flush()
         except InputError as error:
             log.error("addml: error: %s", error)
             return 2
+        except BrokenPipeError:  # as after `| head`; Python would flush to the pipe again at exit
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except KeyboardInterrupt:
             log.error("addml: stopped. No earlier result was lost.")
             return 130

@@ -1,7 +1,10 @@
 """Recipes: every choice that shapes the learned metric, in one frozen record."""
 
 import dataclasses
-from collections.abc import Callable
+import math
+import numbers
+import os
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -126,11 +129,10 @@ class Config:
     """What chooses the tree: `hierarchy`'s "readable", "fit" or "paper" cost, or your own."""
 
     def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            _check(name, value)
-        object.__setattr__(self, "hidden", tuple(self.hidden))
-        for name in ("encoder", "tagger", "adapter"):
-            object.__setattr__(self, name, str(getattr(self, name) or ""))
+        for field in dataclasses.fields(self):
+            value = _plain(field.name, getattr(self, field.name), type(field.default))
+            _check(field.name, value)
+            object.__setattr__(self, field.name, value)
         if self.seed >= 2**32 or self.dropout >= 1 or self.batch_size < 2 or 0 in self.hidden:
             raise InputError("Keep seed < 2**32, dropout < 1, batch_size >= 2 and hidden above 0.")
         if not any(self.weights.values()):
@@ -158,6 +160,34 @@ class Config:
     @property
     def needs_encoder(self) -> bool:
         return self.word_vectors in ("", "encoder")
+
+
+def whole_number(name: str, value: Any, least: int = 0) -> int:
+    """3, 3.0 or NumPy's 3 as Python's."""
+    if not isinstance(value, numbers.Real) or not float(value).is_integer() or value < least:
+        raise InputError(f"{name} is {value!r}. Give a whole number from {least} up.")
+    return int(float(value))
+
+
+def _plain(name: str, value: Any, kind: type) -> Any:
+    """A setting in the type of its default, so that JSON can hold it."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if callable(value):
+        return value
+    if kind is int:
+        return whole_number(name, value)
+    if kind is tuple:
+        return tuple(
+            whole_number(name, x) for x in (value if isinstance(value, Iterable) else [value])
+        )
+    if kind is str and (value is None or isinstance(value, str | os.PathLike)):
+        return os.fspath(value or "")
+    if kind is float and isinstance(value, numbers.Real) and math.isfinite(value):
+        return float(value)
+    if kind is bool and value in (True, False):
+        return bool(value)
+    wanted = {str: "a name or a path", float: "a finite number", bool: "True or False"}[kind]
+    raise InputError(f"{name} is {value!r}. Give {wanted}.")
 
 
 def _check(name: str, value: object) -> None:
@@ -212,7 +242,7 @@ RECIPES = {
 
 def resolve(recipe: "str | Config", **changes: Any) -> Config:
     """A recipe, or the one of that name, with the changes that are not None."""
-    if not isinstance(recipe, Config) and recipe not in RECIPES:
+    if not isinstance(recipe, Config) and str(recipe) not in RECIPES:
         raise InputError(f"There is no recipe {recipe!r}. Choose from {', '.join(RECIPES)}.")
     config = recipe if isinstance(recipe, Config) else RECIPES[recipe]
     return replace(config, **{name: value for name, value in changes.items() if value is not None})

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from addml.corpus.rows import NEGATIVE, POSITIVE
+from addml.corpus.ratings import NEGATIVE, POSITIVE
 from addml.opinions.records import Mentions, Opinions
 from addml.topics.records import Topics
 from addml.topics.taxonomy import lineage

@@ -2,11 +2,11 @@
 
 from addml import devices
 from addml.analysis import Model
-from addml.config import SHIPPED, Config
-from addml.encoder.hub import Source
+from addml.config import MULTILINGUAL_ENCODER, SHIPPED, Config
+from addml.encoder.description import Source
 from addml.opinions.finder import Finder, SavedRules
 from addml.pipeline import Stages
-from addml.pretrained.choice import Chosen, base_of
+from addml.pretrained.choice import Models, base_of
 from addml.pretrained.weights import Weights
 from addml.progress import announce
 from addml.store.reuse import (
@@ -18,15 +18,15 @@ from addml.store.reuse import (
 )
 
 
-def recipe_stages(config: Config, source: Source | None, tagger: Chosen, adapter: Chosen) -> Stages:
+def recipe_stages(models: Models) -> Stages:
+    config, source, tagger, adapter = models.config, models.encoder, models.tagger, models.adapter
     finder: Finder
     if tagger.weights and tagger.base:
         finder = _tagger_finder(config, tagger.base, tagger.weights)
     else:
         finder = CachedRuleFinder(metric_encoder(config, source, None), config.seed)
-    notes = announce([note for note in (tagger.note, adapter.note) if note])
     encoder = metric_encoder(config, source, adapter.weights)
-    return Stages(finder, encoder, adapter.weights, CachedLearner(config), notes)
+    return Stages(finder, encoder, adapter.weights, CachedLearner(config), announce(models.notes))
 
 
 def model_stages(model: Model, config: Config, source: Source | None) -> Stages:
@@ -49,7 +49,8 @@ def metric_encoder(
 def _tagger_finder(
     config: Config, base: Source, weights: Weights, sought: list[str] | None = None
 ) -> Finder:
-    english_only = config.tagger == SHIPPED  # a user's own may know another language
+    # A user's own tagger may know another language.
+    english_only = config.tagger == SHIPPED and weights.base.name != MULTILINGUAL_ENCODER
     tagger = CachedTagger(base, weights, config.precision)
     budget = config.tagger_budget * devices.budget_factor()
     return CachedTaggerFinder(tagger, budget, config.seed, english_only, sought)

@@ -127,13 +127,14 @@ def to_text(tree: Tree) -> str:
 def from_table(
     rows: Iterable[tuple[str, str | None]], phrases: Mapping[str, str] | None = None
 ) -> Tree:
-    """Read `group, parent` rows, without their header. The root's parent is empty.
+    """Read `group, parent` rows, without their header. The root's parent is empty, or NaN.
 
     The leaves are the groups that have no children, or else `phrases`, each under its group.
     """
     given: dict[str, str] = {}
     for group, above in rows:
-        if given.setdefault(group, above or "") != (above or ""):
+        above = "" if above is None or str(above) == "<NA>" or above != above else above  # or NaN
+        if given.setdefault(group, above) != above:
             raise ValueError(f"{group!r} has two parents: {given[group]!r} and {above!r}.")
     parent: dict[Any, str] = {group: above for group, above in given.items() if above}
     inner = set(parent.values())

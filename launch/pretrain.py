@@ -75,8 +75,8 @@ def settings_from_flags(defaults: Settings) -> Settings:
 
 
 def initial_weights(kind: str, encoder: Encoder) -> Weights | None:
-    weights = load_weights(FLAGS.init, kind) if FLAGS.init else None
-    if weights and weights.base.fingerprint != encoder.source.fingerprint:
+    weights = load_weights(FLAGS.init, kind, FLAGS.multilingual) if FLAGS.init else None
+    if weights and not encoder.source.fits(weights.base):
         raise InputError(f"--init was trained on {weights.base.name}. Give that as --encoder.")
     return weights
 

@@ -63,7 +63,8 @@ def snapshot(folder):
 
 def reviews_of(data, **reading):
     from addml.corpus.columns import Reading
-    from addml.corpus.reviews import open_sources, read_reviews
+    from addml.corpus.reviews import read_reviews
+    from addml.corpus.sources import open_sources
 
     return read_reviews(open_sources(data, Reading(**reading)), reading.get("by"))
 

@@ -1,184 +1,208 @@
 """Which column is the text, the title, the rating and the id."""
 
-import math
-import re
-import statistics
-from collections.abc import Callable
+import operator
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from typing import Any
 
-from addml.corpus.table import SAMPLE_ROWS, Table, name_words
+from addml.corpus.content import Column, sample_columns
+from addml.corpus.names import WHOLE, run_together
+from addml.corpus.rating_column import choose_rating
+from addml.corpus.ratings import read_polarities
+from addml.corpus.table import Table
+from addml.corpus.text_columns import Part, choose_text, choose_title, open_ended, part_of
 from addml.errors import InputError, some
 
-# For each role: whole names in order of preference, then words that a longer name may hold.
-_NAMES = {
-    "text": ("text reviewtext reviewbody review body content comment comments reviews sentence",
-             "text review reviews comment comments body content feedback opinion response"),
-    "title": ("title reviewtitle reviewheadline headline summary subject", "title headline"),
-    "rating": ("rating reviewrating starrating stars star overallrating overall score",
-               "rating ratings star stars"),
-    "id": ("reviewid id review docid commentid rowid", ""),
-}  # fmt: skip
-_ABOUT_OTHERS = frozenset(
-    "id date time url link name count product item user author reviewer reply owner".split()
-)
-KNOWN = frozenset(
-    [name for whole, _ in _NAMES.values() for name in whole.split()]
-    + "phrase aspect term start end polarity date product feedback".split()
-)
-"""Names that mark a row as the header."""
-
-_NUMBER = re.compile(
-    r"(?:rated\s+)?([+-]?\d{1,6}(?:[.,]\d+)?(?:e[+-]?0?\d)?)\s*(?:$|/|out of|of |stars?|★)", re.I
-)
+Name = str | int
+"""A column's name, or its position from 0."""
 
 
 @dataclass(frozen=True)
 class Reading:
     """What a user says about the input. A column that is None is found; "" means there is none."""
 
-    text_column: str | None = None
-    title_column: str | None = None
-    rating_column: str | None = None
-    id_column: str | None = None
-    by: str | None = None
+    text_column: Name | tuple[Name, ...] | None = None
+    title_column: Name | None = None
+    rating_column: Name | None = None
+    id_column: Name | None = None
+    by: Name | None = None
     encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        for option, value in vars(self).items():
+            if option == "text_column" and isinstance(value, list | tuple):
+                names = tuple(dict.fromkeys(_checked(option, name) for name in value))
+                object.__setattr__(self, option, names[0] if len(names) == 1 else names or None)
+            elif value is not None:
+                object.__setattr__(self, option, _checked(option, value))
+
+    @property
+    def text_columns(self) -> tuple[Name, ...]:
+        given = self.text_column
+        return given if isinstance(given, tuple) else () if given is None else (given,)
+
+
+def _checked(option: str, value: Any) -> Name:
+    if isinstance(value, str | os.PathLike):
+        return str(value)
+    if hasattr(value, "__index__") and not isinstance(value, bool):
+        return operator.index(value)
+    raise InputError(f"{option} is {value!r}. Give a name, or a column's position from 0.")
 
 
 @dataclass(frozen=True)
 class Columns:
     """Positions in a table's header. A table of mentions has a `phrase`."""
 
-    text: int
+    parts: list[Part]  # of the text
     title: int | None = None
     rating: int | None = None
     id: int | None = None
     phrase: int | None = None
     start: int | None = None
     end: int | None = None
+    ordinal: int | None = None  # which occurrence of the phrase is meant, from 0
     polarity: int | None = None
     notes: list[str] = field(default_factory=list)
 
-
-def parse_rating(cell: str) -> float:
-    """4, "4,5", "4.0 out of 5 stars" or "★★★★☆" as a number; anything else as NaN."""
-    if match := _NUMBER.match(cell.strip()):
-        return float(match[1].replace(",", "."))
-    return (cell.count("★") + cell.count("⭐") if len(cell) <= 20 else 0) or math.nan
+    @property
+    def text(self) -> int:
+        """The first column of the text. A table of mentions has no other."""
+        return self.parts[0].column
 
 
-def named_column(table: Table, name: str, flag: str) -> int:
+def find_column(table: Table, name: Name) -> int | None:
+    column = table.find(str(name))
+    is_position = column is None and isinstance(name, int) and 0 <= name < len(table.header)
+    return int(name) if is_position else column
+
+
+def named_column(table: Table, name: Name, flag: str) -> int:
     """The column that a flag names."""
-    if (column := table.find(name)) is None:
+    if (column := find_column(table, name)) is None:
         raise InputError(f"{table.name} has no column {name!r}. Give {flag} one of {_all(table)}.")
     return column
 
 
 def choose_columns(table: Table, reading: Reading) -> Columns:
-    """Find each role by a column's name and content, unless the user has named it."""
-    rows = [cells for _, cells in islice(table.rows(), SAMPLE_ROWS)]
-    if not rows:
-        raise InputError(f"{table.name} has no rows. Put the reviews under its header.")
-    values = [
-        [cell.strip() for cell in column if cell.strip()] for column in zip(*rows, strict=True)
-    ]
-    taken: dict[str, int | None] = {}
-    for role in _NAMES:
-        if (name := getattr(reading, f"{role}_column")) is not None:
-            needed = name or role == "text"
-            taken[role] = named_column(table, name, f"--{role}-column") if needed else None
-    phrase = _phrase_column(table, taken.get("text"))
-    if phrase is not None:
-        sentence = table.find("sentence", "text")
-        taken = {"title": None, "phrase": phrase} | taken
-        taken |= {"start": table.find("start", "from"), "end": table.find("end", "to")}
-        taken.setdefault("text", sentence)
-    taken["polarity"] = table.find("polarity")
+    """Find each role by the columns' names, content and variety, unless the user has named it."""
+    named = [named_column(table, name, "--text-column") for name in reading.text_columns]
+    roles: dict[str, int | None] = {
+        role: None if name == "" else named_column(table, name, f"--{role}-column")
+        for role in ("title", "rating", "id")
+        if (name := getattr(reading, f"{role}_column")) is not None
+    }
+    columns = sample_columns(table)
+    sentence, marks = _mention_columns(table, columns, named)
+    roles = marks | roles
+    parts = [part_of(columns[i]) for i in (named if sentence is None else [sentence])]
+
+    def free() -> list[Column]:
+        taken = {*roles.values(), *(i for part in parts for i in (part.column, part.otherwise))}
+        return [column for column in columns if column.position not in taken]
+
+    def take(role: str, found: Sequence[Column]) -> None:
+        roles[role] = found[0].position if len(found) == 1 else None
+        if len(found) > 1:
+            notes.append(
+                f"{table.name}: the {role} could be {some(repr(c.name) for c in found)}. None was "
+                f"used; choose with --{role}-column."
+            )
+
     notes: list[str] = []
+    parts = parts or ([Part(0)] if len(columns) == 1 else choose_text(table.name, free()))
+    if not parts:
+        raise InputError(
+            f"{table.name} has no column of review text among {_all(table)}. Name it with "
+            "--text-column; a table of mentions needs 'sentence' and 'phrase'."
+        )
+    if "rating" not in roles:
+        take("rating", choose_rating(free()))
+    if "title" not in roles:
+        rating = None if roles["rating"] is None else columns[roles["rating"]]
+        take("title", choose_title(free(), columns[parts[0].column], rating))
+    if "id" not in roles:
+        take("id", _choose_id(free()))
+    if "polarity" not in roles:
+        take(
+            "polarity",
+            [c for c in free() if run_together(c.name) == "polarity" and _are_classes(c)],
+        )
+    if not named and sentence is None:
+        notes += _note_unread(table, free(), [columns[part.column] for part in parts])
+    said = [f"text = {' + '.join(_describe(table, part) for part in parts)}"]
+    said += [f"{role} = {table.header[i]!r}" for role, i in roles.items() if i is not None]
+    return Columns(parts, **roles, notes=[f"{table.name}: {', '.join(said)}.", *notes])
 
-    def free(test: Callable[[list[str]], bool]) -> list[int]:
-        return [i for i, cells in enumerate(values) if i not in taken.values() and test(cells)]
 
-    if "text" not in taken:
-        taken["text"] = _text_column(table, values, free(lambda cells: not _numeric(cells)))
-    tests = {"title": lambda cells: not _numeric(cells), "rating": _numeric, "id": _short}
-    for role, test in tests.items():
-        if role not in taken:
-            whole, partial = _named(table, role, free(test))
-            found = whole[:1] or partial
-            taken[role] = found[0] if len(found) == 1 else None
-            if len(found) > 1:
-                names = some(repr(table.header[i]) for i in found)
-                notes.append(f"{table.name}: the {role} could be {names}. None was used; "
-                             f"choose with --{role}-column.")  # fmt: skip
-    said = [f"{r} = {table.header[i]!r}" for r, i in taken.items() if i is not None]
-    text = taken.pop("text")
-    assert text is not None
-    return Columns(text, **taken, notes=[f"{table.name}: {', '.join(said)}.", *notes])
-
-
-def _phrase_column(table: Table, text: int | None) -> int | None:
-    """A table of mentions is told by its column of phrases."""
-    phrase, sentence = table.find("phrase"), table.find("sentence")
-    if phrase is None and sentence is not None:
+def _mention_columns(
+    table: Table, columns: list[Column], named: list[int]
+) -> tuple[int | None, dict[str, int | None]]:
+    """A table of mentions is told by its column of phrases. Its sentences, and its other roles."""
+    sentence = named[0] if named else table.find("sentence", "text")
+    phrase, polarity = table.find("phrase"), table.find("polarity")
+    if phrase is None and table.find("sentence") is not None:
         phrase = table.find("aspect term", "aspect phrase", "term")
-    if text is not None:
-        return None if phrase == text else phrase
-    if phrase is not None and table.find("sentence", "text") is None:
+    if phrase is None and sentence is not None:
+        span = table.find("span", *(("aspect term", "aspect") if polarity is not None else ()))
+        if span is not None and _stands_in(columns[span], columns[sentence]):  # as SetFit has it
+            phrase, label = span, table.find("label")
+            polarity = (
+                label
+                if polarity is None and label is not None and _are_classes(columns[label])
+                else polarity
+            )
+    if phrase is None or phrase in named or len(named) > 1:
+        if not named and None not in map(table.find, ("sentence", "start", "end")):
+            raise InputError(
+                f"{table.name} has offsets but no 'phrase' column among {_all(table)}. Add it, or "
+                "give --text-column sentence to have phrases found."
+            )
+        return None, {}
+    if sentence is None:
         raise InputError(
             f"{table.name} has a 'phrase' column but no 'sentence' column among {_all(table)}. "
             "Rename that column, or name it with --text-column."
         )
-    if phrase is None and None not in (sentence, table.find("start"), table.find("end")):
-        raise InputError(
-            f"{table.name} has offsets but no 'phrase' column among {_all(table)}. Add it, or "
-            "give --text-column sentence to have phrases found."
-        )
-    return phrase
+    start, end = table.find("start", "from"), table.find("end", "to")
+    places = {"start": start, "end": end, "ordinal": table.find("ordinal")}
+    return sentence, {"title": None, "phrase": phrase, **places, "polarity": polarity}
 
 
-def _text_column(table: Table, values: list[list[str]], free: list[int]) -> int:
-    if len(table.header) == 1:
-        return 0
-    length = {i: statistics.fmean(map(len, values[i] or [""])) for i in free}
-    titles = {i for found in _named(table, "title", free) for i in found}
-    worded = [i for i in free if any(" " in cell or not cell.isascii() for cell in values[i])]
-    whole, partial = _named(table, "text", [i for i in worded if i not in titles])
-    prose = [i for i in worded if length[i] >= 15 and not _about_others(table.header[i])]
-    found = whole or partial or [i for i in prose if i not in titles] or prose
-    found = found or _named(table, "text", free)[0]
-    found = [i for i in found if 3 * length[i] >= max(length[j] for j in found)]
-    if len(found) == 1:
-        return found[0]
-    if found:
-        names = some(repr(table.header[i]) for i in found)
-        raise InputError(f"{table.name}: the text could be {names}. Choose with --text-column.")
-    raise InputError(
-        f"{table.name} has no column of review text among {_all(table)}. Name it with "
-        "--text-column; a table of mentions needs 'sentence' and 'phrase'."
+def _stands_in(phrases: Column, sentences: Column) -> bool:
+    pairs = zip(phrases.cells, sentences.cells, strict=True)
+    return sum(bool(a) and a.lower() in b.lower() for a, b in pairs) > 0.8 * len(phrases.filled)
+
+
+def _are_classes(column: Column) -> bool:
+    """Whether it holds sentiments, and not a program's scores."""
+    distinct = set(column.filled)
+    is_score = any("." in cell.rstrip("0.") or "," in cell for cell in distinct)
+    return not is_score and len(read_polarities(distinct)) == len(distinct)
+
+
+def _choose_id(columns: Sequence[Column]) -> list[Column]:
+    short = [c for c in columns if c.filled and all(len(cell.split()) <= 3 for cell in c.filled)]
+    return [c for name in WHOLE["id"] for c in short if run_together(c.name) == name][:1]
+
+
+def _note_unread(table: Table, free: Sequence[Column], read: Sequence[Column]) -> list[str]:
+    prose = open_ended([*read, *(column for column in free if column.is_worded)])
+    unread = [
+        repr(column.name)
+        for column in prose
+        if column not in read and column.length >= 5 and not any(map(column.copies, read))
+    ]
+    note = (
+        f"{table.name}: the text in {some(unread)} was not read. To add it, repeat --text-column."
     )
+    return [note] if unread else []
 
 
-def _named(table: Table, role: str, columns: list[int]) -> tuple[list[int], list[int]]:
-    """Columns with one of a role's whole names, best first; and those with one of its words."""
-    names, words = (part.split() for part in _NAMES[role])
-    spelled = {i: name_words(table.header[i]) for i in columns}
-    whole = [i for name in names for i in columns if "".join(spelled[i]) == name]
-    partial = [i for i in columns if set(words) & set(spelled[i])]
-    return whole, [i for i in partial if not _about_others(table.header[i])]
-
-
-def _about_others(name: str) -> bool:
-    words = name_words(name)
-    return len(words) <= 3 and bool(_ABOUT_OTHERS.intersection(words))
-
-
-def _numeric(cells: list[str]) -> bool:
-    return 2 * sum(not math.isnan(parse_rating(cell)) for cell in cells) > len(cells)
-
-
-def _short(cells: list[str]) -> bool:
-    return bool(cells) and all(len(cell.split()) <= 3 for cell in cells)
+def _describe(table: Table, part: Part) -> str:
+    name = repr(table.header[part.column])
+    return name if part.otherwise is None else f"{name} (or else {table.header[part.otherwise]!r})"
 
 
 def _all(table: Table) -> str:

@@ -2,15 +2,15 @@
 
 import csv
 import functools
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from addml.corpus import files, limits
-from addml.corpus.table import SAMPLE_ROWS, Row, Table, from_grid, is_data, names_known
+from addml.corpus.headers import from_grid, is_statement
+from addml.corpus.table import SAMPLE_ROWS, Row, Table, names_known
 from addml.errors import InputError
 
 _SEPARATORS = ",\t;|"
@@ -21,7 +21,7 @@ def _raise_field_limit() -> None:
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
 
 
-def _sample(path: Path, encoding: str, separator: str) -> list[list[str]]:
+def _sample(path: files.File, encoding: str, separator: str) -> list[list[str]]:
     _raise_field_limit()
     top = list(islice(files.lines(path, encoding), SAMPLE_ROWS))
     try:
@@ -30,7 +30,7 @@ def _sample(path: Path, encoding: str, separator: str) -> list[list[str]]:
         return []
 
 
-def has_header(path: Path, encoding: str, known: Collection[str]) -> bool:
+def has_header(path: files.File, encoding: str, known: Collection[str]) -> bool:
     """Whether a file with no telling ending starts as a table, as Excel's "Unicode text" does."""
     firsts = [row for separator in _SEPARATORS for row in _sample(path, encoding, separator)[:1]]
     return any(names_known(row, known) >= min(len(row), 2) for row in firsts) or any(
@@ -38,7 +38,7 @@ def has_header(path: Path, encoding: str, known: Collection[str]) -> bool:
     )
 
 
-def _separator(path: Path, encoding: str, known: Collection[str]) -> str:
+def _separator(path: files.File, encoding: str, known: Collection[str]) -> str:
     """The one that uncovers most known column names, then gives the most rows of one width."""
 
     def merit(separator: str) -> tuple[int, float]:
@@ -50,7 +50,7 @@ def _separator(path: Path, encoding: str, known: Collection[str]) -> str:
     return max("\t,;|" if files.suffix(path) == ".tsv" else _SEPARATORS, key=merit)
 
 
-def _rows(path: Path, encoding: str, **dialect: Any) -> Iterator[Row]:
+def _rows(path: files.File, encoding: str, **dialect: Any) -> Iterator[Row]:
     number = 0
     try:
         reader = csv.reader(files.lines(path, encoding), strict=True, **dialect)
@@ -67,6 +67,25 @@ class _QuotingError(InputError):
     pass
 
 
+def _top(rows: Iterator[Row]) -> list[list[str]]:
+    return [cells for _, cells in islice(rows, SAMPLE_ROWS) if cells]
+
+
+def _width(rows: Iterator[Row]) -> int:
+    """That of every row, or 0 if they differ."""
+    width = 0
+    for _, cells in rows:
+        if cells and width not in (0, len(cells)):
+            return 0
+        width = len(cells) or width
+    return width
+
+
+def _swallows_rows(cells: list[str], separator: str) -> bool:
+    """Whether a cell of several lines might be rows between two stray quotation marks."""
+    return any("\n" in cell and separator in cell for cell in cells)
+
+
 def _is_one_column(top: list[list[str]], separator: str, known: Collection[str]) -> bool:
     """Whether a file is a review a line, so that its commas are part of the text."""
     if not top or any(len(cells) > 1 and names_known(cells, known) for cells in top[:30]):
@@ -74,29 +93,30 @@ def _is_one_column(top: list[list[str]], separator: str, known: Collection[str])
     ragged = max(Counter(map(len, top[1:])).values(), default=0) < 0.9 * len(top[1:])
     if len(top[0]) == 1:
         return ragged or bool(names_known(top[0], known))
-    return ragged and is_data([separator.join(top[0])], known)
+    return ragged and is_statement(separator.join(top[0]).strip())
 
 
-def read_delimited(path: Path, encoding: str, known: Collection[str]) -> Table:
+def read_delimited(path: files.File, encoding: str, known: Collection[str]) -> Table:
     """A table whose separator, quoting and header row are found from its content."""
     separator = _separator(path, encoding, known)
     grid = functools.partial(_rows, path, encoding, delimiter=separator)
+    bare = functools.partial(grid, quoting=csv.QUOTE_NONE)
+    # Some exports never quote, so a review may start or end with a quotation mark of its own.
     try:
-        deque(grid(), maxlen=0)
+        doubtful = sum(_swallows_rows(cells, separator) for _, cells in grid())
+        if doubtful and separator == "\t" and _width(bare()) > 1:
+            grid = bare
     except _QuotingError:
-        # Some exports never quote, so a review may start with a quotation mark of its own.
-        grid = functools.partial(grid, quoting=csv.QUOTE_NONE)
-        if len({len(cells) for _, cells in grid() if cells}) > 1:
+        if not _width(bare()) and not _is_one_column(_top(bare()), separator, known):
             raise
+        grid = bare
 
     def one_column() -> Iterator[Row]:
         return ((number, [separator.join(cells)]) for number, cells in grid())
 
-    top = [cells for _, cells in islice(grid(), SAMPLE_ROWS) if cells]
-    table = from_grid(
-        str(path), one_column if _is_one_column(top, separator, known) else grid, known
-    )
-    if encoding.startswith("utf"):
+    is_one_column = _is_one_column(_top(grid()), separator, known)
+    table = from_grid(str(path), one_column if is_one_column else grid, known)
+    if encoding.startswith(("utf", "ascii")):
         return table
     note = f"{path} was read as {encoding}. If accents look wrong, give --encoding."
     return replace(table, notes=(*table.notes, note))

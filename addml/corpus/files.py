@@ -1,46 +1,77 @@
-"""Bytes to lines of text: gzip, encodings, and the limits on size."""
+"""Bytes to lines of text: gzip, zip, encodings, and the limits on size."""
 
-import codecs
 import contextlib
 import gzip
 import hashlib
 import io
+import zipfile
 import zlib
+from collections import deque
 from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
 from addml.corpus import limits
 from addml.errors import InputError
 
 _BLOCK = 1 << 20
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253
+cp1254 cp1255 cp1256 cp874 mac-roman cp932 euc-jp gb18030 big5 cp949""".split()
+"""Those that spreadsheets save in."""
 
 
-def suffix(path: Path) -> str:
+@dataclass(frozen=True)
+class Member:
+    """A file inside a zip."""
+
+    archive: Path
+    inner: str
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.inner).name
+
+    def __str__(self) -> str:
+        return f"{self.archive}/{self.inner}"
+
+
+File = Path | Member
+
+
+def suffix(path: File) -> str:
     """The ending that names the format, under any `.gz`."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 @contextlib.contextmanager
-def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+def open_bytes(path: File) -> Iterator[IO[bytes]]:
     """A file's content, unpacked if it is gzip. Failures to read become `InputError`."""
+    try:
+        with _open_stored(path) as file:
+            is_packed = file.read(2) == b"\x1f\x8b"
+            file.seek(0)
+            yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if is_packed else file
+    except (gzip.BadGzipFile, zipfile.BadZipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path} is damaged or cut short ({error}). Get it again.") from error
+    except OSError as error:
+        raise InputError(
+            f"{str(path)[:200]} cannot be read ({error.strerror}). Check the path, and that the "
+            "file is yours."
+        ) from error
+
+
+def _open_stored(path: File) -> IO[bytes]:
+    if isinstance(path, Member):
+        try:
+            with zipfile.ZipFile(path.archive) as archive:
+                return archive.open(path.inner)
+        except RuntimeError as error:  # a password, or a rare method of packing
+            raise InputError(f"{path} cannot be unpacked ({error}). Unzip it yourself.") from error
     if not path.is_file():
         problem = "is a folder or a pipe, not a file" if path.exists() else "does not exist"
         raise InputError(f"{path} {problem}. Check the path.")
-    try:
-        with path.open("rb") as file:
-            packed = file.peek(2)[:2] == b"\x1f\x8b"
-            yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if packed else file
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path} is damaged or cut short ({error}). Get it again.") from error
-    except OSError as error:
-        raise InputError(f"{path} cannot be read ({error}). Check that it is yours.") from error
+    return path.open("rb")
 
 
 def checksum(path: Path) -> str:
@@ -49,7 +80,7 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def check_size(path: Path, size: int, limit: int) -> None:
+def check_size(path: File, size: int, limit: int) -> None:
     """Refuse a file whose content is over `limit` bytes."""
     if size > limit:
         raise InputError(
@@ -58,51 +89,37 @@ def check_size(path: Path, size: int, limit: int) -> None:
         )
 
 
-def blocks(path: Path, limit: int) -> Iterator[bytes]:
+def blocks(path: File, limit: int) -> Iterator[bytes]:
     """A file's unpacked content in pieces, up to the limit."""
     with open_bytes(path) as file:
-        check_size(path, path.stat().st_size, limit)
+        check_size(path, path.stat().st_size if isinstance(path, Path) else 0, limit)
         size = 0
         while block := file.read(_BLOCK):
             check_size(path, size := size + len(block), limit)
             yield block
 
 
-def read_whole(path: Path) -> bytes:
+def read_whole(path: File) -> bytes:
     """All of a file in a format that cannot be streamed."""
     return b"".join(blocks(path, limits.WHOLE_FILE_BYTES))
 
 
-def find_encoding(path: Path) -> str:
-    """UTF-8 if the whole file is that; else what its byte-order mark or its bytes suggest."""
-    decoder, first, odd = codecs.getincrementaldecoder("utf-8")(), b"", b""
-    for block in blocks(path, limits.FILE_BYTES):
-        first = first or block
-        try:
-            decoder.decode(b"" if odd else block)
-        except UnicodeDecodeError:
-            odd = block
-    for mark, encoding in _MARKS:
-        if first.startswith(mark):
-            return encoding
-    wide = first.count(0) > len(first) // 10
-    if not (odd or wide) or first.startswith(codecs.BOM_UTF8):
-        return "utf-8-sig"
-    from charset_normalizer import from_bytes
+def find_encoding(path: File) -> str:
+    import chardet
 
-    sample = first if wide else b"\n".join(x for x in odd.split(b"\n") if not x.isascii())
-    matches = from_bytes(sample)
-    if (best := matches.best()) is None:
+    deque(blocks(path, limits.FILE_BYTES), maxlen=0)  # a file past the limit is never held
+    with open_bytes(path) as file:
+        content = file.read()
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
+    if found["encoding"] is None:
         raise InputError(
             f"{path} is not text in an encoding that could be recognised. "
             "Save it as UTF-8 CSV or as XLSX, or name its encoding with --encoding."
         )
-    # A few accents fit many Latin code pages equally well, and Windows' Western one is commonest.
-    western = any("cp1252" in m.could_be_from_charset and m.chaos <= best.chaos for m in matches)
-    return "cp1252" if western and not wide else best.encoding
+    return found["encoding"].lower()
 
 
-def lines(path: Path, encoding: str) -> Iterator[str]:
+def lines(path: File, encoding: str) -> Iterator[str]:
     """Lines with their ends, which may be LF, CRLF or CR."""
     with open_bytes(path) as file, io.TextIOWrapper(file, encoding, newline="") as text:
         number = 0
@@ -120,3 +137,17 @@ def lines(path: Path, encoding: str) -> Iterator[str]:
                 f"{path} is not {encoding} text after line {number}. "
                 "Save it as UTF-8, or name its encoding with --encoding."
             ) from error
+
+
+@contextlib.contextmanager
+def reading_as(path: File, kind: str) -> Iterator[None]:
+    """For the libraries that fail on damaged files with errors of every class."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(
+            f"{path} cannot be read as {kind} ({type(error).__name__}: {error}). "
+            "Export it again, or save it as CSV."
+        ) from error

@@ -6,3 +6,5 @@ ROWS = 5_000_000  # over all files
 TEXT_CHARACTERS = 200_000  # in one cell
 LINE_CHARACTERS = 5_000_000
 PHRASE_CHARACTERS = 500
+NESTING = 20  # levels of JSON
+COLUMNS = 2000  # that nested data may give

@@ -1,18 +1,18 @@
 """Input of any kind to `Reviews`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from addml.arrays import digest
-from addml.corpus.columns import KNOWN, Reading, choose_columns
-from addml.corpus.formats import open_tables
-from addml.corpus.rows import Rows, Source, read_rows
+from addml.corpus.columns import Name, Reading
+from addml.corpus.ratings import NOT_GIVEN
+from addml.corpus.rows import Rows, read_rows
 from addml.corpus.sentences import split_sentences
-from addml.corpus.table import name_words
+from addml.corpus.sources import Piece, Source, open_sources
 from addml.errors import InputError
-from addml.progress import announce, log
+from addml.progress import announce
 
 _BATCH_CHARACTERS = 250_000
 
@@ -26,15 +26,18 @@ class Reviews:
     given: bool  # whether the input itself marks its phrases
     notes: list[str]  # what was chosen, skipped or odd
 
+    def pieces(self) -> Iterator[list[Piece]]:
+        """Each row's title, and its text in each column."""
+        return (source.pieces(cells) for source in self.sources for _, cells in source.rows())
+
     def texts(self) -> Iterator[str]:
         """Each row's text, after its title."""
-        for table, columns in self.sources:
-            for _, cells in table.rows():
-                text = cells[columns.text]
-                title = "" if columns.title is None else cells[columns.title].strip()
-                # Shops make a missing title from the text's first words. It must not count twice.
-                repeated = title.rstrip(". …").lower() in text.lower()
-                yield text if repeated else f"{title}\n{text}"
+        return ("\n".join(piece.text for piece in pieces) for pieces in self.pieces())
+
+    @property
+    def has_leanings(self) -> bool:
+        """Whether a column asks for praise or for complaints alone."""
+        return any(p.leaning != NOT_GIVEN for _, columns in self.sources for p in columns.parts)
 
     def batches(self) -> Iterator[list[str]]:
         """The texts, in lists of a bounded size."""
@@ -49,37 +52,11 @@ class Reviews:
 
     @cached_property
     def digest(self) -> str:
-        """A hash of the texts."""
-        return digest(self.batches())
+        """A hash of the texts, and of what their columns ask for."""
+        return digest(self.pieces() if self.has_leanings else self.batches())
 
 
-def open_sources(data: Any, reading: Reading, usual: Reading | None = None) -> list[Source]:
-    """Each table with its columns' roles. `usual` names columns to prefer, where present."""
-    known = KNOWN | {"".join(name_words(r.text_column or "text")) for r in (reading, usual) if r}
-    sources = []
-    for table in open_tables(data, known, reading.encoding):
-        hints = {
-            role: name
-            for role, name in asdict(usual or reading).items()
-            if role.endswith("_column") and name is not None and getattr(reading, role) is None
-            if not name or table.find(name) is not None
-        }
-        sources.append((table, choose_columns(table, replace(reading, **hints))))
-    return sources
-
-
-def usual_by(sources: Sequence[Source], by: str | None) -> str | None:
-    """The column that an earlier run compared by, if these sources have values in it."""
-    for table, _ in sources if by else ():
-        column = table.find(by or "")
-        if column is not None and any(cells[column].strip() for _, cells in table.rows()):
-            return by
-    if by:
-        log.info("The saved run compared by %r, which this input lacks.", by)
-    return None
-
-
-def read_reviews(sources: Sequence[Source], by: str | None = None) -> Reviews:
+def read_reviews(sources: Sequence[Source], by: Name | None = None) -> Reviews:
     """Check every row of the sources. `by` names the column to compare by."""
     kinds = {columns.phrase is not None: table.name for table, columns in sources}
     if len(kinds) > 1:
@@ -88,12 +65,12 @@ def read_reviews(sources: Sequence[Source], by: str | None = None) -> Reviews:
         )
     about_columns = [note for table, columns in sources for note in (*table.notes, *columns.notes)]
     announce(about_columns)
-    rows, about_rows = read_rows(sources, by or None)
+    rows, about_rows = read_rows(sources, None if by == "" else by)
     return Reviews(sources, rows, True in kinds, about_columns + announce(about_rows))
 
 
 def read_sentences(data: Any) -> list[str]:
     """The distinct sentences of any input's text column."""
     sources = open_sources(data, Reading())
-    texts = (cells[columns.text] for table, columns in sources for _, cells in table.rows())
+    texts = (cells[source.columns.text] for source in sources for _, cells in source.rows())
     return list(dict.fromkeys(sentence for text in texts for sentence in split_sentences(text)))

@@ -1,4 +1,4 @@
-"""A review's text as sentences, without its HTML."""
+"""A review's text as sentences, without its HTML or BBCode."""
 
 import html
 import re
@@ -10,6 +10,14 @@ _BREAK = re.compile(
     rf"</?(?:br|p|div|li|ul|ol|h[1-6]|tr|td|table|blockquote|hr){_ATTRIBUTES}", re.I
 )
 _INLINE = re.compile(rf"</?(?:a|b|i|u|em|strong|span|font|small|sub|sup){_ATTRIBUTES}", re.I)
+_BB_BREAK = re.compile(
+    r"\[(?:/?(?:h[1-6]|o?list|quote|code|table|t[rdh]|hr|p|spoiler)(?:=[^\[\]]{0,80})?|/?\*)\]"
+    r"|\[img\][^\[\]]{0,500}\[/img\]",
+    re.I,
+)
+_BB_INLINE = re.compile(
+    r"\[/?(?:[bius]|strike|url|color|size|font|center|noparse)(?:=[^\[\]]{0,500})?\]", re.I
+)
 _ENTITY = re.compile(r"&(?:\w{2,8}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
 _RUN_TOGETHER = re.compile(r"\b([a-z]{3,20})(?=[A-Z][a-z]{2})")  # "very goodSound is clear"
 _END = re.compile(
@@ -31,6 +39,8 @@ def plain_text(text: str) -> str:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
+    if "[/" in text or "[*]" in text:  # BBCode
+        text = _BB_INLINE.sub("", _BB_BREAK.sub("\n", text))
     return _INLINE.sub("", _BREAK.sub("\n", text)) if "<" in text else text
 
 

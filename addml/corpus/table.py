@@ -1,13 +1,12 @@
-"""The one table type that every format becomes, and how its header is found."""
+"""The one table type that every format becomes."""
 
 import datetime
-import json
 import math
 import re
-import statistics
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+
+import numpy as np
 
 from addml.corpus import limits
 from addml.errors import InputError
@@ -16,7 +15,6 @@ Row = tuple[int, list[str]]
 """A row's number as a person would find it, and its cells."""
 
 SAMPLE_ROWS = 500
-_TITLE_ROWS = 30
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -28,6 +26,7 @@ class Table:
     header: list[str]
     source: Callable[[], Iterable[Row]]
     notes: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()  # from a second header row, such as a survey's questions
 
     def rows(self) -> Iterator[Row]:
         """The rows that are not empty, each as wide as the header."""
@@ -52,7 +51,7 @@ class Table:
         for name in names:
             if name in self.header:
                 return self.header.index(name)
-            for column, title in enumerate(self.header):
+            for column, title in (*enumerate(self.header), *enumerate(self.labels)):
                 if (key := "".join(name_words(name))) and "".join(name_words(title)) == key:
                     return column
         return None
@@ -69,19 +68,24 @@ def names_known(cells: Iterable[str], known: Collection[str]) -> int:
 
 
 def cell_text(value: object) -> str:
-    """A typed cell, as CSV would hold it."""
+    """A typed cell, as CSV would hold it. One with several values lists them."""
     if isinstance(value, str):
         return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
-    if value is None or (isinstance(value, float) and math.isnan(value)):
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):  # those of pandas
         return ""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
+    if isinstance(value, float):
+        return "" if math.isnan(value) else str(int(value) if value.is_integer() else value)
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     if isinstance(value, bytes):
         return value.decode("utf-8", "replace")
-    if isinstance(value, list | dict):
-        return cell_text(json.dumps(value, ensure_ascii=False, default=str))
+    if isinstance(value, np.datetime64):
+        return cell_text(value.astype("datetime64[s]").item())
+    if isinstance(value, np.generic | np.ndarray):
+        return cell_text(value.tolist())
+    if isinstance(value, list | tuple | dict):
+        items = value.values() if isinstance(value, dict) else value
+        return "; ".join(filter(None, map(cell_text, items)))
     return str(value)
 
 
@@ -107,29 +111,7 @@ def distinct_names(cells: Iterable[str]) -> list[str]:
     return list(names.values())
 
 
-def from_grid(name: str, grid: Callable[[], Iterable[Row]], known: Collection[str]) -> Table:
-    """Find the header among a sheet's first rows. `known` holds likely names, run together."""
-    top = list(islice((row for row in grid() if any(map(str.strip, row[1]))), SAMPLE_ROWS))
-    if not top:
-        raise InputError(f"{name} is empty. Give a file with a header and at least one row.")
-    filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in top]
-    usual = statistics.median_high(filled)
-    wide = [i for i, count in enumerate(filled[:_TITLE_ROWS]) if count >= min(usual, 2)] or [0]
-    named = [i for i in wide if names_known(top[i][1], known) and not is_data(top[i][1], known)]
-    at = next((i for i in [*named, *wide] if filled[i] >= usual), (named or wide)[0])
-    if named and at not in named:
-        at = named[0]
-    number, cells = top[at]
-    notes = [f"{name}: {at} title row(s) above row {number} were passed over."] if at else []
-    if is_data(cells, known):
-        notes = [f"{name} has no header, so its columns are called by number."]
-        number, cells = 0, [""] * max(len(cells) for _, cells in top)
-    header = distinct_names(cells)
-    return Table(name, header, lambda: (row for row in grid() if row[0] > number), tuple(notes))
-
-
-def is_data(cells: list[str], known: Collection[str]) -> bool:
-    """A header holds names or a survey's questions, not statements."""
-    statements = [c for c in map(str.strip, cells) if len(c.split()) > 3 and c[-1] not in "?:)"]
-    long_or_stopped = any(len(cell.split()) > 7 or cell[-1] in ".!" for cell in statements)
-    return long_or_stopped and names_known(cells, known) < 2
+def check_rows(name: str, count: int) -> None:
+    """Refuse more rows than the limit."""
+    if count > limits.ROWS:
+        raise InputError(f"{name}: more than {limits.ROWS:,} rows, the limit. Take a sample.")

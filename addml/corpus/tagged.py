@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 from defusedxml import DefusedXmlException, ElementTree
@@ -16,7 +15,7 @@ HEADER = ["review", "sentence", "phrase", "start", "end", "polarity"]
 _HU_LIU_TAG = re.compile(r"([^,\[\]{}]+)[\[{]([+-]?)\d?[\]}\[]")
 
 
-def read_semeval(path: Path) -> Table:
+def read_semeval(path: files.File) -> Table:
     """SemEval-2014 aspect terms, or SemEval-2015 and 2016 opinion targets with their category."""
     try:
         root = ElementTree.fromstring(files.read_whole(path))

@@ -17,7 +17,8 @@ from addml.config import Config
 from addml.corpus.spelling import lower_in_place
 from addml.encoder.adapters import merge_adapter
 from addml.encoder.bert import Bert
-from addml.encoder.hub import Source, locate
+from addml.encoder.description import Source
+from addml.encoder.hub import locate
 from addml.encoder.packing import Batch, pack
 from addml.encoder.weights import in_precision, load_bert, load_tokenizer
 from addml.progress import track

@@ -16,8 +16,12 @@ _HEADER = re.compile(rb"\s*(\d{1,10}) +([1-9]\d{0,4})\s*")
 
 
 def read_vectors(path: Path, wanted: Collection[str]) -> dict[str, np.ndarray]:
-    """The vectors of the wanted lower-case words. "Paris" stands in if there is no "paris"."""
+    """The vectors of the wanted lower-case words. "Paris" stands in if there is no "paris".
+
+    A repeated word keeps its first vector, as in gensim.
+    """
     found: dict[str, np.ndarray] = {}
+    exact: set[str] = set()
     with open_bytes(path) as file:
         first = file.readline(_LONGEST_LINE).removeprefix(b"\xef\xbb\xbf")
         header = _HEADER.fullmatch(first)  # word2vec and fastText have one; GloVe has none
@@ -26,17 +30,19 @@ def read_vectors(path: Path, wanted: Collection[str]) -> dict[str, np.ndarray]:
         file.seek(body)
         binary = bool(header) and not _is_text(file.readline(_LONGEST_LINE), width)
         file.seek(body)
-        entries, count = _binary(file, width) if binary else _text(file, width), 0
+        entries, count, word = _binary(file, width) if binary else _text(file, width), 0, ""
         try:
             for spelled, numbers in track(entries, f"Reading {path.name}, words"):
                 word = spelled.decode("utf-8", "replace")
-                if (key := word.lower()) in wanted and (key == word or key not in found):
+                if (key := word.lower()) in wanted and key not in (exact if key == word else found):
+                    exact |= {key} & {word}
                     values = np.frombuffer(numbers, "<f4") if binary else numbers.split()
                     found[key] = np.array(values, np.float32)
                     if len(values) != width or not np.isfinite(found[key]).all():
                         raise ValueError(f"{word!r} does not have {width} finite numbers")
                 count += 1
-            if header and count != int(header[1]):
+            # GloVe's own header does not count the "<unk>" that it writes last.
+            if header and int(header[1]) not in (count, count - (word == "<unk>")):
                 raise ValueError(f"the header promises {int(header[1])} words")
         except ValueError as error:
             raise InputError(

@@ -11,7 +11,8 @@ from tokenizers import Tokenizer
 
 from addml.arrays import Nested, flatten, nest
 from addml.encoder.bert import Bert
-from addml.encoder.hub import Source, damaged
+from addml.encoder.description import Source, damaged
+from addml.errors import InputError
 
 _PRODUCTS = {
     "query": "attention.self.query",
@@ -53,8 +54,14 @@ def load_bert(source: Source) -> tuple[Bert, Nested]:
         params = _params(weights, source.layers)
     except (SafetensorError, KeyError) as error:
         raise damaged(source.name, source.folder, error) from error
+    tokens, rows = load_tokenizer(source).get_vocab_size(), len(params["words"]["embedding"])
+    if tokens > rows:
+        raise InputError(
+            f"The encoder {source.name} has a tokenizer of {tokens:,} tokens and an embedding "
+            f"table of only {rows:,}. Resize the table, or restore its own tokenizer."
+        )
     bert = Bert(
-        vocabulary=len(params["words"]["embedding"]),
+        vocabulary=rows,
         positions=len(params["positions"]["embedding"]),
         width=source.width,
         heads=source.heads,

@@ -21,10 +21,10 @@ def read_given(reviews: Reviews, search: Search) -> Mentions:
     found: list[tuple[int, int, int, int]] = []
     repeats: Counter[int] = Counter()
     texts, notes, row = [], [], -1
-    for table, columns in reviews.sources:
-        skipped = defaultdict(list)
+    for source in reviews.sources:
+        (table, columns), skipped = source, defaultdict(list)
         assert columns.phrase is not None
-        for number, cells in table.rows():
+        for number, cells in source.rows():
             row += 1
             sentence, phrase = cells[columns.text], unguard(cells[columns.phrase].strip())
             texts.append(one_line_end(unguard(sentence)))
@@ -42,7 +42,9 @@ def read_given(reviews: Reviews, search: Search) -> Mentions:
             elif places := list(find_whole(phrase, sentence := one_line_end(unguard(sentence)))):
                 # Rows that repeat a phrase in one sentence take its occurrences in turn.
                 use = hash((columns.id is not None and cells[columns.id], sentence, phrase.lower()))
-                start, end = places[repeats[use] % len(places)]
+                ordinal = "" if columns.ordinal is None else cells[columns.ordinal].strip()
+                turn = int(ordinal[:9]) if ordinal.isdecimal() else repeats[use]
+                start, end = places[turn % len(places)]
                 repeats[use] += len(places) > 1
             else:
                 skipped["have a phrase that is not a whole word of the sentence"].append(number)

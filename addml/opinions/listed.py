@@ -1,13 +1,10 @@
 """A user's own list of phrases, in any language."""
 
-import os
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
-from addml.corpus.formats import open_tables
+from addml.corpus.lists import clean, listed_rows, open_lists
 from addml.corpus.spelling import PIECE, Fold, fold
-from addml.corpus.table import unguard
 from addml.errors import InputError, some
 
 _NAMES = ("phrase", "phrases", "term", "terms", "aspect", "aspects", "keyword", "keywords")
@@ -42,13 +39,18 @@ class PhraseList:
 
 
 def read_phrases(source: Any) -> list[str]:
-    """Phrases from a list, or from a file: one a line, or a table's `phrase` or first column."""
-    (table,) = open_tables(source, (*_NAMES, "group", "mentions"))
-    column = table.find(*_NAMES)
-    phrases = [unguard(cells[column or 0].strip()) for _, cells in table.rows()]
-    in_table = isinstance(source, str | os.PathLike) and Path(source).suffix.lower() != ".txt"
-    if in_table and column is None and table.header[0] not in ("text", "column 1"):
-        phrases.insert(0, table.header[0])  # there is no header: that was the first phrase
-    if not any(phrases):
-        raise InputError(f"{table.name} lists no phrases. Put one on each line.")
-    return [phrase for phrase in phrases if phrase]
+    """Phrases from a list, or from a file: a plain list, or a table's `phrase` or first column."""
+    if isinstance(source, list | tuple | set) and all(isinstance(item, str) for item in source):
+        source = [
+            {"phrase": item} for item in (sorted if isinstance(source, set) else list)(source)
+        ]
+    tables = open_lists(source, (*_NAMES, "group", "mentions"), "phrase")
+    phrases = [
+        phrase
+        for table in tables
+        for _, cells in listed_rows(table)
+        if (phrase := clean(cells[table.find(*_NAMES) or 0]))
+    ]
+    if not phrases:
+        raise InputError(f"{tables[0].name} lists no phrases. Put one on each line.")
+    return phrases

@@ -11,7 +11,7 @@ from safetensors.numpy import load_file, save
 
 from addml.arrays import Nested, flatten, nest
 from addml.config import SHIPPED
-from addml.encoder.hub import EncoderStamp
+from addml.encoder.description import EncoderStamp
 from addml.errors import InputError
 
 _FORMAT = 1
@@ -49,9 +49,13 @@ def save_weights(weights: Weights, path: Path) -> None:
     draft.replace(path)
 
 
-def load_weights(where: str, kind: str) -> Weights:
-    """The weights of a kind: `SHIPPED`, in a file, or in a workdir of `launch.pretrain`."""
-    path = Path(__file__).parent if where == SHIPPED else Path(where).expanduser()
+def load_weights(where: str, kind: str, multilingual: bool = False) -> Weights:
+    """The weights of a kind: `SHIPPED`, in a file, or in a workdir of `launch.pretrain`.
+
+    `multilingual` chooses among the shipped ones.
+    """
+    shipped = Path(__file__).parent / ("multilingual" if multilingual else "")
+    path = shipped if where == SHIPPED else Path(where).expanduser()
     path = path / f"{kind}.safetensors" if path.is_dir() else path
     mend = f"Give the {kind}.safetensors that `python -m launch.pretrain` wrote."
     if not path.is_file():

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.metrics import adjusted_mutual_info_score
 
 from addml.config import RECIPES
-from addml.corpus.rows import NEGATIVE, NEUTRAL, POSITIVE
+from addml.corpus.ratings import NEGATIVE, NEUTRAL, POSITIVE
 from addml.encoder import Encoder
 from addml.features.blocks import Sampling, feature_blocks
 from addml.features.meanings import phrase_meanings

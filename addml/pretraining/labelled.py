@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from addml.corpus.formats import open_table
-from addml.corpus.rows import SENTIMENTS
+from addml.corpus.ratings import SENTIMENTS
 from addml.errors import InputError
 from addml.opinions.tagger.words import Place, repair, repair_around
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from addml.corpus.rows import NEUTRAL
+from addml.corpus.ratings import NEUTRAL
 from addml.opinions.tagger.network import OPINION, OUTPUTS, POLARITY, VERDICT
 from addml.opinions.tagger.words import MOST_WORDS, Place, words_within
 from addml.pretraining.labelled import OVERALL, Label, Sentence

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from addml.corpus.rows import NEGATIVE, NEUTRAL, POSITIVE
+from addml.corpus.ratings import NEGATIVE, NEUTRAL, POSITIVE
 from addml.pretraining.labelled import OVERALL, Domain, Label, Sentence
 from addml.pretraining.taxonomies import WrittenTopic
 

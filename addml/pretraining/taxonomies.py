@@ -7,7 +7,7 @@ heading `overall` holds the names of the thing itself and bare verdicts on it.
 from dataclasses import dataclass
 from pathlib import Path
 
-from addml.corpus.rows import NEGATIVE, POSITIVE
+from addml.corpus.ratings import NEGATIVE, POSITIVE
 from addml.errors import InputError
 from addml.pretraining.labelled import OVERALL
 

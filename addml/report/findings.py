@@ -128,7 +128,8 @@ def _comparison(analysis: Analysis, tested: np.ndarray) -> Comparison | None:
     if rows.by is None:
         return None
     reviews = counts.reviews
-    found = segments(rows.by, [rows.columns[rows.by][row] for row in reviews.first_row])
+    values = [rows.columns[rows.by][row] for row in reviews.first_row]
+    found = segments(rows.by, values, rows.file[reviews.first_row])
     parts = len(found.labels)
     cells = members(np.where(found.of >= 0, found.of * BANDS + reviews.bands, -1), parts * BANDS)
     sizes = cells.sum(axis=1).reshape(parts, BANDS)

@@ -10,7 +10,7 @@ from typing import Any
 from scipy import sparse
 
 from addml.analysis import Analysis
-from addml.corpus.rows import SENTIMENTS
+from addml.corpus.ratings import SENTIMENTS
 from addml.corpus.table import distinct_names
 from addml.progress import track
 from addml.report.findings import Findings

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from addml.config import Config
-from addml.corpus.rows import NEUTRAL
+from addml.corpus.ratings import NEUTRAL
 from addml.encoder.encoding import Encoder
 from addml.encoder.hub import locate
 from addml.features.blocks import Sampling, choose_embedder, feature_blocks

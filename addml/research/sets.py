@@ -8,7 +8,8 @@ import numpy as np
 import hierarchy
 from addml.corpus.columns import Reading
 from addml.corpus.formats import open_table
-from addml.corpus.reviews import open_sources, read_reviews
+from addml.corpus.reviews import read_reviews
+from addml.corpus.sources import open_sources
 from addml.errors import InputError
 from addml.opinions.records import Mentions, Search
 from addml.opinions.rules.finder import RuleFinder

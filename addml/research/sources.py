@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from addml.corpus import tagged
-from addml.corpus.columns import Reading, choose_columns
+from addml.corpus.columns import Reading
+from addml.corpus.ratings import SENTIMENTS
 from addml.corpus.reviews import read_reviews
-from addml.corpus.rows import SENTIMENTS
+from addml.corpus.sources import open_sources
 from addml.corpus.spelling import fold
 from addml.corpus.table import Table
 from addml.errors import InputError
@@ -71,7 +72,8 @@ def write_set(folder: Path, source: Source) -> tuple[int, int, int]:
 
 def _rows(tables: list[Table]) -> tuple[list[list[Any]], dict[str, list[str]]]:
     """Mentions with their offsets checked or found, and the other columns of those rows."""
-    found = read_given(read_reviews([(t, choose_columns(t, Reading())) for t in tables]), Search())
+    sources = [source for table in tables for source in open_sources(table, Reading())]
+    found = read_given(read_reviews(sources), Search())
     feeling = [*SENTIMENTS, ""]
     rows = [
         [found.rows.ids[row], text, text[start:end], start, end, feeling[found.rows.polarity[row]]]

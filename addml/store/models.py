@@ -15,7 +15,7 @@ from addml.arrays import Nested, flatten, nest
 from addml.config import Config
 from addml.corpus.columns import Reading
 from addml.counting import Tallies
-from addml.encoder.hub import EncoderStamp
+from addml.encoder.description import EncoderStamp
 from addml.encoder.words import WordVectors
 from addml.errors import InputError
 from addml.learning.record import Metric

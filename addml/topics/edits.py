@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from addml.corpus.formats import open_tables
+from addml.corpus.lists import clean, listed_rows, open_lists
 from addml.corpus.spelling import Fold, fold
-from addml.corpus.table import Table, unguard
+from addml.corpus.table import Table
 from addml.errors import InputError, some
 
 IGNORE = "(ignore)"
@@ -62,33 +62,40 @@ def read_edits(source: Any) -> Edits:
         return Edits()
     if isinstance(source, Mapping):
         source = [{"phrase": phrase, "group": group} for phrase, group in source.items()]
-    table = open_tables(source, COLUMNS)[0]
-    if not table.header:
-        return Edits()
-    columns = [table.find(name) for name in COLUMNS]
-    if columns[1] is None or columns[0] is columns[2] is None:
-        raise InputError(
-            f"{table.name} has the columns {some(map(repr, table.header))}. "
-            "Edits need a header with 'phrase' and 'group', and may have 'parent'."
-        )
     groups: dict[str, tuple[str, int]] = {}
     parents: dict[str, tuple[str, int]] = {}
-    for number, cells in table.rows():
-        phrase, group, parent = ("" if i is None else unguard(cells[i].strip()) for i in columns)
-        group, parent = (n.lower() if n.lower() in (IGNORE, TOP) else n for n in (group, parent))
-        if not group or group == TOP or parent == IGNORE or not (phrase or parent):
-            raise InputError(
-                f"{table.name}, row {number}: give a phrase and its group, a phrase and {IGNORE}, "
-                "or a group and its parent; or delete the row."
-            )
-        if phrase:
-            _record(table, groups, phrase.lower(), group, number, "groups")
-        if parent and group != IGNORE:
-            _record(table, parents, group, parent, number, "parents")
-    check_cycles(table, parents)
+    spelled = {name.strip("()"): name for name in (IGNORE, TOP)}  # other names join as they come
+    for table in open_lists(source, (*COLUMNS, "phrases", "groups"), "phrase"):
+        for number, phrase, *names in _rows(table):
+            group, parent = (spelled.setdefault(name.lower().strip("()[]"), name) for name in names)
+            group = names[0] if group == TOP and "(" not in names[0] else group  # a garment, say
+            if not group or group == TOP or parent == IGNORE or not (phrase or parent):
+                raise InputError(
+                    f"{table.name}, row {number}: give a phrase and its group, a phrase and "
+                    f"{IGNORE}, or a group and its parent; or delete the row."
+                )
+            if phrase:
+                _record(table, groups, phrase.lower(), group, number, "groups")
+            if parent and group != IGNORE:
+                _record(table, parents, group, parent, number, "parents")
+        check_cycles(table, parents)
     return Edits(
         *({key: value for key, (value, _) in given.items()} for given in (groups, parents))
     )
+
+
+def _rows(table: Table) -> list[tuple[int, str, str, str]]:
+    """Each row's number, phrase, group and parent."""
+    columns = [table.find(name, f"{name}s") for name in COLUMNS]
+    if (rows := listed_rows(table)) and (columns[1] is None or columns[0] is columns[2] is None):
+        raise InputError(
+            f"{table.name} needs a header with 'phrase' and 'group', and perhaps 'parent'. Its "
+            f"first row under any header is {some(map(repr, rows[0][1]))}."
+        )
+    phrases, groups, parents = (
+        ["" if i is None else clean(c[i]) for _, c in rows] for i in columns
+    )
+    return list(zip((number for number, _ in rows), phrases, groups, parents, strict=True))
 
 
 def _record(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from addml.corpus.rows import NEGATIVE, POSITIVE
+from addml.corpus.ratings import NEGATIVE, POSITIVE
 from addml.opinions.records import Opinions
 from addml.progress import track
 from addml.topics.records import Topics

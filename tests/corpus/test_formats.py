@@ -13,9 +13,10 @@ from hypothesis import strategies as st
 
 from addml import InputError
 from addml.corpus import limits
-from addml.corpus.columns import KNOWN, Reading
+from addml.corpus.columns import Reading
 from addml.corpus.formats import open_table
-from addml.corpus.reviews import open_sources
+from addml.corpus.names import KNOWN
+from addml.corpus.sources import open_sources
 from tests.helpers import found, read, write_csv
 
 HEADER = ["id", "rating", "text", "shop"]

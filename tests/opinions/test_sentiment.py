@@ -1,6 +1,6 @@
 import pytest
 
-from addml.corpus.rows import SENTIMENTS
+from addml.corpus.ratings import SENTIMENTS
 from addml.encoder.encoding import Encoder
 from addml.opinions.sentiment.model import judge
 from addml.opinions.sentiment.teaching import teach

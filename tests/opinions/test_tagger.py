@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import addml
-from addml.corpus.rows import SENTIMENTS
+from addml.corpus.ratings import SENTIMENTS
 from addml.opinions.records import Search
 from addml.opinions.tagger.decoding import find_tags
 from addml.opinions.tagger.finder import TaggerFinder

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from addml.corpus.rows import NOT_GIVEN
+from addml.corpus.ratings import NOT_GIVEN
 from addml.opinions.records import Mentions
 from addml.opinions.sentiment.nearby import nearby_words
 from addml.progress import track

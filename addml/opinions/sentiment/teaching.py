@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import lsqr
 
-from addml.corpus.rows import NOT_GIVEN
+from addml.corpus.ratings import NOT_GIVEN
 from addml.encoder.encoding import Encoder
 from addml.opinions import lexicons
 from addml.opinions.records import Mentions, sampling_keys

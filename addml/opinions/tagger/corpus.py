@@ -18,28 +18,32 @@ class Corpus:
     sentences: list[str]  # distinct
     sentence: np.ndarray  # [uses] a position in `sentences`, in the input's order
     row: np.ndarray  # [uses] the review that it stands in
+    leaning: np.ndarray  # [uses] the sentiment that its column asks for, or NOT_GIVEN
     foreign: list[str]  # the ids of the reviews that were left out
 
     def spread(self, sentence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For items sorted by their sentence: each one again for every use, and that use's row."""
+        """For items sorted by their sentence: each one again for every use, and that use."""
         counts = np.bincount(sentence, minlength=len(self.sentences))
         firsts, each = (np.cumsum(counts) - counts)[self.sentence], counts[self.sentence]
         within = np.arange(each.sum()) - np.repeat(np.cumsum(each) - each, each)
-        return np.repeat(firsts, each) + within, np.repeat(self.row, each)
+        return np.repeat(firsts, each) + within, np.repeat(np.arange(len(each)), each)
 
 
 def split_reviews(reviews: Reviews, english_only: bool) -> Corpus:
     numbers: dict[str, int] = {}
-    cleaned, sentence, row, foreign = [], array("i"), array("i"), []
-    texts = track(reviews.texts(), "Splitting sentences, reviews", len(reviews.rows.ids))
-    for number, text in enumerate(texts):
-        text = repair(text)
-        cleaned.append(plain_text(text))
+    cleaned, foreign = [], []
+    sentence, row, leaning = array("i"), array("i"), array("b")
+    rows = track(reviews.pieces(), "Splitting sentences, reviews", len(reviews.rows.ids))
+    for number, pieces in enumerate(rows):
+        texts = [repair(piece.text) for piece in pieces]
+        cleaned.append(plain_text("\n".join(texts)))
         if english_only and not is_english(cleaned[-1]):
             foreign.append(reviews.rows.ids[number])
             continue
-        for part in split_sentences(text):
-            sentence.append(numbers.setdefault(part, len(numbers)))
-            row.append(number)
-    uses = np.array(sentence, np.int32), np.array(row, np.int32)
+        for text, piece in zip(texts, pieces, strict=True):
+            for part in split_sentences(text):
+                sentence.append(numbers.setdefault(part, len(numbers)))
+                row.append(number)
+                leaning.append(piece.leaning)
+    uses = np.array(sentence, np.int32), np.array(row, np.int32), np.array(leaning, np.int8)
     return Corpus(cleaned, list(numbers), *uses, foreign)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from addml.corpus.rows import NEGATIVE, NEUTRAL, POSITIVE
+from addml.corpus.ratings import NEGATIVE, NEUTRAL, POSITIVE
 from addml.opinions import lexicons
 from addml.opinions.tagger.network import OPINION, POLARITY, VERDICT
 from addml.opinions.tagger.words import MOST_WORDS, Place, words_within

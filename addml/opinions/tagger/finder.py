@@ -1,12 +1,14 @@
 """Opinions from the tagger: those that it finds, and its judgement of phrases that others chose."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from addml.corpus.ratings import NEUTRAL, NOT_GIVEN
 from addml.corpus.reviews import Reviews
-from addml.corpus.rows import NOT_GIVEN
+from addml.opinions import lexicons
 from addml.opinions.finder import SavedTagger
 from addml.opinions.given import read_given
 from addml.opinions.inflection import fold_inflections
@@ -74,7 +76,7 @@ class TaggerFinder:
         """The tagger's own opinions, and every use of the wanted phrases that are none of those."""
         corpus = split_reviews(reviews, self.english_only)
         tags, notes = self.tag(corpus.sentences)
-        with_phrases = len(np.unique(corpus.spread(tags["sentence"])[1]))
+        with_phrases = len(np.unique(corpus.row[corpus.spread(tags["sentence"])[1]]))
         notes += note_foreign(corpus.foreign, with_phrases, len(reviews.rows.ids))
         sought = _not_found(search.also, tags, corpus) if self.sought is None else self.sought
         if sought:
@@ -146,14 +148,23 @@ def _not_found(wanted: Collection[str], tags: np.ndarray, corpus: Corpus) -> lis
     return [phrase for phrase in wanted if fold_inflections(phrase) not in found]
 
 
+def _has_word_of(polarity: int, sentence: str) -> bool:
+    valences = map(lexicons.opinion_words().get, re.findall(r"\w+", sentence.lower()))
+    return any(valence * (polarity - NEUTRAL) > 1 for valence in filter(None, valences))
+
+
 def _opinions(
     reviews: Reviews, corpus: Corpus, tags: np.ndarray, notes: list[str], search: Search
 ) -> Opinions:
     """The sorted tags of distinct sentences, for every use of those sentences."""
     if not len(tags):
         raise nothing_found(reviews, search)
-    which, row = corpus.spread(tags["sentence"])
-    tags = tags[which]
+    which, use = corpus.spread(tags["sentence"])
+    tags, row, leaning = tags[which], corpus.row[use], corpus.leaning[use]
+    # Under "cons", a bare "the breakfast" is a complaint. Words of its own may say otherwise.
+    for i in np.flatnonzero((leaning != NOT_GIVEN) & (leaning != tags["polarity"])):
+        if not _has_word_of(tags["polarity"][i], corpus.sentences[tags["sentence"][i]]):
+            tags["polarity"][i] = leaning[i]
     spans = spans_of(tags, corpus.sentences)
     mentions = collect_mentions(reviews, corpus.texts, spans, row, notes, search, fold_inflections)
     return Opinions(

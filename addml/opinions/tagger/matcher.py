@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
-from addml.corpus.rows import SENTIMENTS
+from addml.corpus.ratings import SENTIMENTS
 from addml.opinions.records import Spans
 from addml.opinions.sentiment.nearby import nearby_words, sides
 from addml.opinions.tagger.tags import TAGS, overlapping, spans_of, unjudged

@@ -11,8 +11,8 @@ from addml import devices
 from addml.arrays import Nested
 from addml.encoder.adapters import adapted_depth
 from addml.encoder.bert import Bert
+from addml.encoder.description import Source
 from addml.encoder.encoding import Encoder
-from addml.encoder.hub import Source
 from addml.encoder.packing import Batch, pack
 from addml.encoder.weights import in_precision
 from addml.opinions.tagger.decoding import Scored

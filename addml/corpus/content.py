@@ -1,0 +1,120 @@
+"""What a column holds, judged from a sample of the whole table."""
+
+import random
+import re
+import statistics
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from addml.corpus.ratings import is_rating_label
+from addml.corpus.spelling import UNSPACED
+from addml.corpus.table import SAMPLE_ROWS, Table, check_rows
+from addml.errors import InputError
+
+_LATER_ROWS = 1500  # drawn at random, besides the first rows
+_ENOUGH_CELLS = 20
+_PLACEHOLDER = re.compile(
+    r"\W*(?:no (?:negative|positive|comments?|review(?: text)?|text|title|answer|response|feedback)"
+    r"(?: (?:given|provided|available))?|no,? thank(?:s| you)|n[./]?a|null|nan|none|nil|nothing|no"
+    r"|not applicable|deleted|removed|empty|undefined"
+    r"|there are no comments available for this review"
+    r"|(?:the|this) (?:user|guest) (?:didn.t|did not) (?:write|leave) a (?:review|comment).*)\W*"
+    r"|[-–—.?_/\s]*",
+    re.I,
+)
+_CODE = re.compile(r"(?:https?://|www\.)\S+|\S+@\S+\.\w+|[\W\d_]*(?:[AP]M|[TZ][\W\dZ]*)?")
+_WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\W\d_{UNSPACED}]+")
+
+
+def is_placeholder(cell: str) -> bool:
+    """Whether it stands for no answer, as "N/A" and "No Negative" do."""
+    return len(cell) < 100 and bool(_PLACEHOLDER.fullmatch(cell))
+
+
+def words(cell: str) -> list[str]:
+    return _WORD.findall(cell[:1000].lower())
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    position: int
+    name: str
+    label: str  # from a second header row
+    cells: list[str]  # of the same rows in every column of a table
+
+    @cached_property
+    def filled(self) -> list[str]:
+        return list(filter(None, self.cells))
+
+    @cached_property
+    def answers(self) -> list[str]:
+        """The cells that say something."""
+        return [cell for cell in self.filled if not is_placeholder(cell)]
+
+    @cached_property
+    def variety(self) -> float:
+        """The share of the answers that are distinct."""
+        return len(set(self.answers)) / max(len(self.answers), 1)
+
+    @cached_property
+    def length(self) -> float:
+        """The mean number of words in an answer."""
+        return statistics.fmean([len(words(cell)) for cell in self.answers] or [0])
+
+    @cached_property
+    def is_worded(self) -> bool:
+        """Whether it holds words, and not numbers, times, addresses or the steps of a scale."""
+        closed = sum(bool(_CODE.fullmatch(cell) or is_rating_label(cell)) for cell in self.answers)
+        has_phrase = any(" " in cell or not cell.isascii() for cell in self.answers)
+        return has_phrase and closed < 0.9 * len(self.answers)
+
+    def repeats_beside(self, other: "Column", least_words: int = 0) -> float:
+        """The share of its answers that recur beside different cells of the other column."""
+        pairs = [
+            (cell, beside)
+            for cell, beside in zip(self.cells, other.cells, strict=True)
+            if cell and len(words(cell)) >= least_words
+        ]
+        companions = Counter(cell for cell, _ in set(pairs))
+        return sum(companions[cell] > 1 for cell, _ in pairs) / max(len(self.filled), 1)
+
+    def follows(self, other: "Column") -> bool:
+        """Whether rows that agree in the other column, as many do, also agree in this one."""
+        seen = defaultdict(set)
+        for cell, beside in zip(self.cells, other.cells, strict=True):
+            seen[beside].add(cell)
+        return 2 * len(seen) <= len(self.cells) and all(len(x) == 1 for x in seen.values())
+
+    def copies(self, other: "Column") -> bool:
+        """Whether most of its words are the other's, as in a cleaned or shortened text."""
+        pairs = [
+            ({word[:4] for word in words(cell)}, {word[:4] for word in words(beside)})
+            for cell, beside in zip(self.cells, other.cells, strict=True)
+        ]
+        shared = sum(len(own & others) for own, others in pairs)
+        return shared > 0.85 * sum(len(own) for own, _ in pairs)
+
+
+def sample_columns(table: Table) -> list[Column]:
+    """The first rows, rows from all over the table, and any that fill a nearly empty column."""
+    draws = random.Random(0)
+    rows: list[list[str]] = []
+    scarce = dict.fromkeys(range(len(table.header)), _ENOUGH_CELLS)
+    telling: list[list[str]] = []
+    for count, (_, cells) in enumerate(table.rows()):
+        check_rows(table.name, count + 1)
+        if fills := [i for i in scarce if cells[i] and not is_placeholder(cells[i])]:
+            telling.append(cells)
+            scarce = {i: left for i, lack in scarce.items() if (left := lack - (i in fills))}
+        elif len(rows) < SAMPLE_ROWS + _LATER_ROWS:
+            rows.append(cells)
+        elif (place := int(draws.random() * (count - SAMPLE_ROWS))) < _LATER_ROWS:
+            rows[SAMPLE_ROWS + place] = cells
+    if not telling + rows:
+        raise InputError(f"{table.name} has no rows. Put the reviews under its header.")
+    labels = table.labels or [""] * len(table.header)
+    return [
+        Column(i, table.header[i], labels[i], [cell.strip() for cell in cells])
+        for i, cells in enumerate(zip(*telling, *rows, strict=True))
+    ]

@@ -1,0 +1,117 @@
+"""What a column's name says about it."""
+
+import re
+from enum import Enum, auto
+
+from addml.corpus.table import name_words
+
+WHOLE = {
+    "text": """text reviewtext reviewbody review body content comment comments reviews sentence
+        """.split(),
+    "title": "reviewtitle reviewheadline title headline summary subject".split(),
+    "rating": "rating reviewrating starrating stars star overallrating overall score".split(),
+    "id": "reviewid id review docid commentid rowid".split(),
+}
+"""Names that are a role's own, run together, the best first."""
+
+_TEXT = frozenset(
+    """text review reviews comment comments body content feedback opinion opinions response answer
+    message verbatim remarks suggestion suggestions complaint narrative reason experience reseña
+    comentario comentarios comentário opinión texto avis commentaire commentaires texte kommentar
+    bewertung bewertungstext rezension recensione commento testo avaliação отзыв комментарий 评论
+    评价 内容 レビュー コメント 本文 리뷰""".split()
+)
+_TITLE = frozenset(
+    "title headline heading summary titel titre título titulo titolo 标题 タイトル".split()
+)
+_RATING = frozenset(
+    """rating ratings star stars score nps csat rate satisfied satisfaction recommend recommended
+    voted liked grade sterne bewertung note étoiles puntuación puntuacion valoración calificación
+    estrellas nota voto stelle оценка 评分 評価 평점""".split()
+)
+_PRAISE = frozenset("pros pro positive positives likes liked advantages strengths".split())
+_COMPLAINT = frozenset(
+    "cons con negative negatives dislikes disliked disadvantages weaknesses".split()
+)
+_TRANSLATED = frozenset("translated translation translate english en eng".split())
+_OTHER_VOICES = frozenset(
+    """reply replies replied owner developer dev seller merchant manager management host agent
+    vendor shop admin internal parent answered""".split()
+)
+_ORGANISATIONS = frozenset("business company hotel restaurant store brand staff support".split())
+_THINGS = frozenset("product item book movie film app game course listing job page hotel".split())
+_FACTS = frozenset(
+    """id date time url link name names count email address location country city category
+    categories tags type language author user reviewer source status version""".split()
+)
+_TOTALS = frozenset(
+    """avg average mean total count num number helpful helpfulness votes weighted aggregate parent
+    distribution sentiment useful id date time max""".split()
+)
+
+KNOWN = frozenset(
+    [name for names in WHOLE.values() for name in names]
+    + "phrase aspect term start end polarity date product feedback pros cons timestamp".split()
+    + [word for word in _TEXT if not word.isascii()]
+    + "comentario texto avis commentaire kommentar bewertung recensione".split()
+)
+"""Names that mark a row as the header."""
+
+
+class Kind(Enum):
+    """What a name says of a column of words."""
+
+    REVIEW = auto()  # "review", "body"
+    ANSWER = auto()  # "food comments", "What could we do better?"
+    PRAISE = auto()
+    COMPLAINT = auto()
+    TRANSLATION = auto()
+    TITLE = auto()
+    OTHERS = auto()  # not the reviewer's own words: a reply, a product's name, an address
+    UNSAID = auto()
+
+
+def run_together(name: str) -> str:
+    return "".join(name_words(name))
+
+
+def is_question(name: str) -> bool:
+    return name.rstrip(" *").endswith(("?", "？")) or name.count(" ") >= 4
+
+
+def kind_of(name: str) -> Kind:
+    """
+    >>> [kind_of(n).name for n in ("Product Review", "product_title", "developer_response")]
+    ['ANSWER', 'OTHERS', 'OTHERS']
+    """
+    words = [word for word in name_words(name) if not word.isdigit()] or [""]
+    has = set(words).intersection
+    if is_question(name):
+        return Kind.OTHERS if words[-1] in _FACTS else Kind.ANSWER
+    if run_together(name) in WHOLE["text"]:
+        return Kind.REVIEW
+    is_reply = has(_ORGANISATIONS) and has({"response", "answer"})
+    if (has(_OTHER_VOICES) and words[-1] not in ("review", "feedback")) or is_reply:
+        return Kind.OTHERS
+    if words[-1] in _FACTS or (has(_THINGS) and not has(_TEXT - {"text", "content"})):
+        return Kind.OTHERS
+    if has(_TITLE) or words[-1] == "subject":
+        return Kind.TITLE
+    for kind, marks in (
+        (Kind.TRANSLATION, _TRANSLATED),
+        (Kind.PRAISE, _PRAISE),
+        (Kind.COMPLAINT, _COMPLAINT),
+    ):
+        if has(marks):
+            return kind
+    if has(_TEXT) or re.fullmatch(r"(?:q|question)\d+\w*", run_together(name)):
+        return Kind.ANSWER
+    return Kind.UNSAID
+
+
+def names_rating(name: str) -> bool:
+    """Whether it may be one reviewer's rating, and is no total of many."""
+    words = set(name_words(name))
+    if is_question(name):
+        return bool(words & (_RATING | {"scale", "likely", "overall"}))
+    return run_together(name) in WHOLE["rating"] or bool(words & _RATING and not words & _TOTALS)
