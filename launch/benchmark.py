@@ -14,12 +14,13 @@ from pathlib import Path
 import numpy as np
 from absl import flags
 
+import addml
 from addml import RECIPES, InputError
 from addml.corpus.reviews import read_sentences
 from launch import harness
 from launch.harness import FLAGS
 from launch.timing import generate
-from launch.timing.measure import Job, alternate
+from launch.timing.measure import Job, alternate, run_once
 
 Comparisons = Iterator[tuple[str, dict[str, Job]]]
 
@@ -27,15 +28,16 @@ flags.DEFINE_list("parts", [], "Of whole, rerun, encode, train, search, scale an
 flags.DEFINE_list("reviews", [], "Review files; by default those of the first set.")
 flags.DEFINE_string("peers", "", "A Python that has the peers; else they install in the workdir.")
 flags.DEFINE_integer("repeats", 3, "Runs of each job. Scale and phrases run once.")
+flags.DEFINE_bool("accelerator", False, "Encode enough text to keep an accelerator busy.")
 
 _PEERS = ["bertopic", "sentence-transformers", "onnxruntime", "torch"]
 
 
-def _ours(job: str, argument: object) -> Job:
-    return Job([sys.executable, "-m", "launch.timing.ours", job, argument], reports_seconds=True)
+def _ours(job: str, *arguments: object) -> Job:
+    return Job([sys.executable, "-m", "launch.timing.ours", job, *arguments], reports_seconds=True)
 
 
-def _peer(job: str, file: Path) -> Job:
+def _peer(job: str, *arguments: object) -> Job:
     home = harness.workdir() / "peers"
     python = FLAGS.peers or home / ("Scripts" if os.name == "nt" else "bin") / "python"
     if not FLAGS.peers and not (home / "installed").exists():
@@ -43,7 +45,7 @@ def _peer(job: str, file: Path) -> Job:
         subprocess.run([python, "-m", "pip", "install", "-q", *_PEERS], check=True)
         (home / "installed").touch()
     script = Path(__file__).parent / "timing" / "peers.py"
-    return Job([python, script, job, file], reports_seconds=job != "bertopic")
+    return Job([python, script, job, *arguments], reports_seconds=job != "bertopic")
 
 
 def _group(file: Path, *more: object) -> Job:
@@ -74,26 +76,29 @@ def whole() -> Comparisons:
 
 def rerun() -> Comparisons:
     """The edits put the two commonest phrases in one group, so the metric is trained again."""
-    from addml.research.sets import read_mentions
-
     for file in _review_files():
-        first, second = read_mentions(file).phrases[:2]
+        run_once(_group(file), harness.workdir() / "cache")
+        counts = addml.load(harness.workdir() / "run").groups_
+        commonest = sorted(counts, key=lambda row: -row["mentions"])[:2]
         edits = harness.workdir() / "edits.json"
-        edits.write_text(
-            json.dumps([{"phrase": p, "group": "both"} for p in (first, second)]), "utf-8"
-        )
+        rows = [{"phrase": row["phrase"], "group": "both"} for row in commonest]
+        edits.write_text(json.dumps(rows), "utf-8")
         again = replace(_group(file, "--edits", edits), keeps_cache=True)
         yield f"rerun: {file.name}", {"first run": _group(file), "with edits": again}
 
 
 def encode() -> Comparisons:
-    file = _sentences(_review_files()[0], 100 if FLAGS.quick else 3000)
-    jobs = {"addml": _ours("encode", file), "matrix products": _ours("products", file)}
+    """Both sides in float32, or in what --precision says."""
+    precision = FLAGS.precision or "float32"
+    files = [harness.set_folders(["hotels"])[0] / "reviews.csv"] if FLAGS.accelerator else []
+    most = None if FLAGS.accelerator else 100 if FLAGS.quick else 3000
+    file = _sentences((FLAGS.reviews or files or _review_files())[0], most)
+    jobs = {"addml": _ours("encode", file, precision)}
     if not FLAGS.quick:
-        jobs |= {
-            "sentence-transformers": _peer("transformers", file),
-            "ONNX Runtime": _peer("onnx", file),
-        }
+        jobs["sentence-transformers"] = _peer("transformers", file, precision)
+    if precision == "float32" and not FLAGS.accelerator:  # these two run on the CPU
+        jobs["matrix products"] = _ours("products", file)
+        jobs |= {} if FLAGS.quick else {"ONNX Runtime": _peer("onnx", file)}
     yield "encode", jobs
 
 

@@ -18,13 +18,12 @@ def _seconds(work: Callable[[], Any]) -> float:
     return time.perf_counter() - start
 
 
-def encode(file: Path) -> float:
+def encode(file: Path, precision: str) -> float:
     """Tokenising, packing, encoding and pooling, after a warm-up as the peers have."""
-    from addml.encoder.encoding import Encoder
-    from addml.encoder.hub import locate
+    from addml.encoder import load_encoder
 
-    sentences, encoder = json.loads(file.read_bytes()), Encoder(locate(RECIPES["default"].encoder))
-    encoder.embed([*sentences[:8], max(sentences, key=len)])
+    sentences, encoder = json.loads(file.read_bytes()), load_encoder(precision=precision)
+    encoder.embed([*sentences[: len(sentences) // 10], max(sentences, key=len)])
     return _seconds(lambda: encoder.embed(sentences))
 
 
@@ -97,5 +96,7 @@ def linkage(count: Path) -> float:
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (encode, products, train, cold, search, linkage)}
-    print(jobs[sys.argv[1]](Path(sys.argv[2])))
+    jobs: dict[str, Callable[..., float]] = {
+        job.__name__: job for job in (encode, products, train, cold, search, linkage)
+    }
+    print(jobs[sys.argv[1]](Path(sys.argv[2]), *sys.argv[3:]))

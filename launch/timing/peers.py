@@ -25,16 +25,20 @@ def bertopic(file: Path) -> float:
 
 def _after_warm_up(encode: Any, file: Path) -> float:
     sentences = json.loads(file.read_bytes())
-    encode(sentences[:8])
+    encode([*sentences[: len(sentences) // 10], max(sentences, key=len)])
     start = time.perf_counter()
     encode(sentences)
     return time.perf_counter() - start
 
 
-def transformers(file: Path) -> float:
+def transformers(file: Path, precision: str) -> float:
+    """On a GPU with batches of 256 sentences, since its default of 32 leaves the card idle."""
+    import torch
     from sentence_transformers import SentenceTransformer
 
-    return _after_warm_up(SentenceTransformer(ENCODER).encode, file)
+    model = SentenceTransformer(ENCODER).to(getattr(torch, precision))
+    size = 256 if torch.cuda.is_available() else 32
+    return _after_warm_up(lambda sentences: model.encode(sentences, batch_size=size), file)
 
 
 def onnx(file: Path) -> float:
@@ -107,5 +111,5 @@ def pytorch(file: Path) -> float:
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (bertopic, transformers, onnx, pytorch)}
-    print(jobs[sys.argv[1]](Path(sys.argv[2])))
+    jobs: dict[str, Any] = {job.__name__: job for job in (bertopic, transformers, onnx, pytorch)}
+    print(jobs[sys.argv[1]](Path(sys.argv[2]), *sys.argv[3:]))
