@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -99,3 +100,31 @@ def test_training_pulls_corrected_phrases_together_as_their_weight_says(fitted):
 
     assert separation() > separation(correction_weight=1) + 0.02
     assert separation() > separation(steps=0) + 0.1
+
+
+def test_numpy_scalars_and_paths_as_settings_are_saved(tiny, reviews, tmp_path):
+    recipe = addml.Config(steps=np.int64(0), hidden=np.array([4]), dropout=np.float32(0.5))
+    options = {"groups": np.int32(5), "depth": 2.0, "seed": 1.0, "finder": "rules"}
+    model = addml.AspectModel(recipe=recipe, encoder=Path(tiny), **options)
+    model.fit([(row["text"],) for row in reviews], text_column=np.int64(0)).save(tmp_path)
+    loaded = addml.load(tmp_path)
+    assert (loaded.recipe.seed, loaded.recipe.hidden) == (1, (4,))
+    assert len({row["group"] for row in loaded.groups_}) == 5
+
+
+@pytest.mark.parametrize("option", [{"depth": None}, {"seed": 1.5}, {"groups": "3"}, {"tagger": 3}])
+def test_a_setting_of_the_wrong_kind_is_refused_at_once(option):
+    with pytest.raises(addml.InputError, match=f"{next(iter(option))} is"):
+        addml.AspectModel(**option).fit("nowhere.csv")
+
+
+def test_it_works_in_a_scikit_learn_pipeline(fitted, reviews):
+    from sklearn.base import clone
+    from sklearn.exceptions import NotFittedError
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import FunctionTransformer
+
+    pipeline = make_pipeline(FunctionTransformer(list), clone(fitted))
+    with pytest.raises(NotFittedError):
+        pipeline.transform(reviews)
+    assert pipeline.fit(reviews).transform(reviews).groups == fitted.groups_

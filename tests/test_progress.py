@@ -53,3 +53,10 @@ def test_ctrl_c_stops_the_command_and_its_workers_quietly(stage, reviews, tiny, 
     assert started and not (tmp_path / "a").exists()
     left = psutil.wait_procs(started, timeout=5)[1]
     assert all(child.status() == psutil.STATUS_ZOMBIE for child in left)
+
+
+def test_a_closed_pipe_gives_no_traceback(saved):
+    command = [sys.executable, "-m", "addml", "ask", saved, "--quiet"]
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, cwd=ROOT)
+    process.stdout.close()
+    assert process.stderr.read() == b"" and process.wait() == 0

@@ -19,7 +19,8 @@ def open_lists(source: Any, known: Collection[str], item: str) -> list[Table]:
     """Every sheet that has a `known` column. A plain list becomes one column called `item`."""
     lines = text_lines(Path(source)) if isinstance(source, str | os.PathLike) else []
     rows = [(n, line.strip()) for n, line in enumerate(lines, 1) if _says_something(line)]
-    if rows and not any(_is_header(line, known, i) for i, (_, line) in enumerate(rows[:30])):
+    has_header = any(_is_header(line, known, i) for i, (_, line) in enumerate(rows[:30]))
+    if rows and not has_header and not _is_grid([line for _, line in rows]):
         items = _items(rows)
         return [Table(str(source), [item], lambda: items)]
     tables = open_tables(source, known, every_sheet=True)
@@ -45,6 +46,12 @@ def _says_something(line: str) -> bool:
 def _is_header(line: str, known: Collection[str], position: int) -> bool:
     cells = _SEPARATOR.split(line)
     return names_known(cells, known) > (0 if position == 0 or any(cells[1:]) else 1)
+
+
+def _is_grid(lines: list[str]) -> bool:
+    """Whether all lines have the same few cells, with no space after the mark as typing leaves."""
+    widths = {len(re.split(r"[,;\t](?=[^ ,;])", re.sub(r'"[^"]*"', "x", line))) for line in lines}
+    return len(lines) > 1 and len(widths) == 1 and widths != {1}
 
 
 def _items(lines: list[tuple[int, str]]) -> list[Row]:

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 from addml.corpus import limits
+from addml.corpus.names import Kind, kind_of
 from addml.corpus.table import name_words, names_known
 
 Record = dict[str, Any]
@@ -36,7 +37,12 @@ def find_items(value: Any, known: Collection[str], skipped: list[str]) -> Iterat
     """
     if isinstance(value, list):
         for item in value:
-            yield from _reviews_within(item, known, skipped) if isinstance(item, dict) else [item]
+            if isinstance(item, dict):
+                yield from _reviews_within(item, known, skipped)
+            elif isinstance(item, list) and item and all(isinstance(x, dict) for x in item):
+                yield from find_items(item, known, skipped)  # a page of reviews
+            else:
+                yield item
     elif not isinstance(value, dict):
         yield value
     elif isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
@@ -143,7 +149,7 @@ def _is_by_column(value: Record, known: Collection[str]) -> bool:
         return False
     if not all(isinstance(c, list) or list(c) == labels for c in columns):
         return False
-    if names_known(map(str, value), known):
+    if names_known(map(str, value), known) or any(kind_of(str(k)) is Kind.ANSWER for k in value):
         return True
     if labels:
         return all(str(label).isdigit() for label in labels[:_LOOKED_AT])

@@ -48,6 +48,6 @@ def _holds_ratings(column: Column, columns: Sequence[Column]) -> bool:
     others = (
         other
         for other in columns
-        if other is not column and other.is_worded | (other.variety < 0.5)
+        if other is not column and other.is_worded | (other.variety <= 0.5)
     )
     return not (is_average and (not np.ptp(values) or any(map(column.follows, others))))

@@ -91,11 +91,14 @@ def _check_depth(name: str, value: Any) -> None:
 def _table(name: str, items: Numbered, known: Collection[str], skipped: list[str]) -> Table:
     has_value: dict[str, bool] = {}
     lists = count = 0
-    for count, (_, item) in enumerate(items(), 1):
+    empty = []
+    for count, (number, item) in enumerate(items(), 1):
         check_rows(name, count)
         lists += isinstance(item, list | tuple)
-        for key, value in flatten(item).items() if item is not None else ():
+        cells = flatten(item) if item is not None else {}
+        for key, value in cells.items():
             has_value[key] = has_value.get(key) or bool(cell_text(value))
+        empty += [] if any(cell_text(value).strip() for value in cells.values()) else [number]
         if len(has_value) > limits.COLUMNS:
             raise InputError(
                 f"{name} has over {limits.COLUMNS:,} keys, the limit. Give a list of like objects."
@@ -110,5 +113,8 @@ def _table(name: str, items: Numbered, known: Collection[str], skipped: list[str
         for number, item in items():
             yield number, list(map(cell_text, map(flatten(item).get, keys)))
 
-    note = f"{name}: the lists under {some(map(repr, skipped))} were not read."
-    return Table(name, distinct_names(map(cell_text, keys)), rows, (note,) if skipped else ())
+    notes = [f"{name}: the lists under {some(map(repr, skipped))} were not read."] * bool(skipped)
+    notes += [f"{name}: {len(empty):,} empty row(s) were passed over ({some(empty)})."] * bool(
+        empty
+    )
+    return Table(name, distinct_names(map(cell_text, keys)), rows, tuple(notes))

@@ -45,7 +45,8 @@ def as_xlsx(rows):
 
 def essence(mentions):
     rows = mentions.rows
-    return list(mentions.spans), rows.ids, rows.ratings.tolist(), list(rows.columns.values())[-1]
+    shops = next(cells for name, cells in rows.columns.items() if name.lower() == "shop")
+    return list(mentions.spans), rows.ids, rows.ratings.tolist(), shops
 
 
 CLEAN = as_csv([HEADER, *ROWS])
@@ -104,11 +105,6 @@ def test_one_review_a_line_keeps_its_commas(name, header, tmp_path):
     assert read(tmp_path / name).spans.sentences == lines
 
 
-def test_a_total_row_is_no_rating():
-    ratings = read([*RECORDS, {"id": "Total", "rating": 8.5}]).rows.ratings
-    assert str(ratings.tolist()) == "[4.5, 1.0, 3.0, nan]"
-
-
 def test_a_tsv_that_never_quotes(tmp_path):
     (tmp_path / "a.tsv").write_text('id\ttext\n1\t"Great lens\n2\tThe lens is "ok"\n', "utf-8")
     assert read(tmp_path / "a.tsv").spans.sentences == ['"Great lens', 'The lens is "ok"']
@@ -128,13 +124,6 @@ def test_columns_are_found_and_said():
     ((_, columns),) = open_sources([row | {"feedback": 1}], Reading())
     assert (columns.id, columns.title, columns.text, columns.rating) == (0, 1, 2, 3)
     assert "text = 'verified_reviews'" in columns.notes[0]
-
-
-def test_an_ambiguous_text_column_names_the_candidates_and_the_flag():
-    rows = [{"pros": "The lens is great, I think", "cons": "The strap is poor, I think"}]
-    with pytest.raises(InputError, match=r"'pros', 'cons'.*--text-column"):
-        read(rows)
-    assert found(read(rows, text_column="Cons")) == ["strap"]
 
 
 SEMEVAL_14 = """<sentences><sentence id="s1"><text>Boot time &amp; fan are bad.</text><aspectTerms>

@@ -33,7 +33,16 @@ def workbook(path):
             part.write(MEGABYTE)
 
 
+def archive(path):
+    """Its directory claims the size, so nothing need be unpacked."""
+    with zipfile.ZipFile(path, "w") as file:
+        file.writestr("a.csv", MEGABYTE)
+        file.filelist[0].file_size = limits.FILE_BYTES + 1
+
+
 MAKERS = {
+    "big.zip": archive,
+    "deep.json": lambda path: path.write_bytes(b"[" * (n := limits.NESTING + 1) + b"]" * n),
     "big.csv.gz": lambda path: packed(path, limits.FILE_BYTES),
     "big.xml.gz": lambda path: packed(path, limits.WHOLE_FILE_BYTES),
     "big.xlsx": workbook,

@@ -71,3 +71,10 @@ def test_bad_json(text):
 def test_bad_tables(rows, message):
     with pytest.raises(ValueError, match=message):
         hierarchy.from_table(rows)
+
+
+def test_a_table_from_pandas_has_nan_for_no_parent():
+    rows = [("all", float("nan")), ("a", "all"), ("b", "all")]
+    assert hierarchy.to_json(hierarchy.from_table(rows)) == hierarchy.to_json(
+        hierarchy.from_table([("all", ""), *rows[1:]])
+    )

@@ -6,6 +6,7 @@ import pytest
 
 import addml
 from addml.opinions.tagger.network import OPINION, POLARITY, VERDICT
+from addml.opinions.tagger.words import word_places
 from addml.pretrained.weights import load_weights
 from addml.pretraining.labelled import Label, Sentence, read_domains
 from addml.pretraining.setup import read_training_data
@@ -126,7 +127,7 @@ def test_the_targets_of_a_sentence():
         [parse_marked("[Love it|+overall]."), parse_marked("It [won't charge|-power]!")]
     )
     assert sentence.text == "love it it won't charge"
-    values, weights = labelled_targets(sentence, exact=True)
+    values, weights = labelled_targets(sentence, word_places(sentence.text), exact=True)
     assert np.argwhere(values[..., OPINION]).tolist() == [[0, 1], [3, 1]]
     assert np.argwhere(values[..., VERDICT]).tolist() == [[0, 1]]
     assert values[3, 1, POLARITY].tolist() == [1, 0, 0] and weights[..., OPINION].sum() == 14
@@ -134,7 +135,7 @@ def test_the_targets_of_a_sentence():
 
 def test_what_a_loose_set_leaves_open_has_no_weight():
     sentence = Sentence("the lens broke", (Label((4, 8), None, "", 0),), complete=False)
-    targets = labelled_targets(sentence, exact=False)
+    targets = labelled_targets(sentence, word_places(sentence.text), exact=False)
     assert np.argwhere(targets.weights[..., OPINION]).tolist() == [[1, 0]]
     assert targets.weights[1, 0, POLARITY_LOSS] == 1 and targets.weights[..., VERDICT].sum() == 0
 

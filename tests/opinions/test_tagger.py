@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import addml
 from addml.corpus.ratings import SENTIMENTS
 from addml.opinions.records import Search
-from addml.opinions.tagger.decoding import find_tags
+from addml.opinions.tagger.decoding import Scored, find_tags
 from addml.opinions.tagger.finder import TaggerFinder
 from addml.opinions.tagger.network import OPINION, OUTPUTS, POLARITY
 from addml.opinions.tagger.scoring import Tagger
@@ -104,9 +104,18 @@ def test_a_whole_span_takes_the_chances_of_its_fragments():
         (5, 1): 0.9,
     }.items():
         scores[first, length - 1, OPINION] = chance
-    (tag,) = find_tags(sentence, scores, threshold=0.5)
+    (tag,) = find_tags(Scored(sentence, word_places(sentence), scores), threshold=0.5)
     assert sentence[tag.start : tag.end] == "quality of sound"
     assert tag.confidence == pytest.approx(0.6 * 8 / 9, abs=1e-3)
+
+
+def test_a_column_of_pros_or_cons_decides_where_the_words_do_not(finder):
+    rows = [
+        {"pros": "The bed and the lift", "cons": "The bed and the lift"},
+        {"pros": "The room was awful, sadly", "cons": "Well, the staff were lovely"},
+    ]
+    sides = [side for _, side in opinions(finder, rows, listed=["lift", "room", "staff"])]
+    assert sides == ["positive", "negative", "negative", "positive"]
 
 
 def test_inflections_are_one_phrase(finder):
@@ -189,7 +198,7 @@ def test_with_no_way_to_its_encoder_the_rules_stand_in_unless_the_tagger_was_ask
     def unreachable(*_):
         raise addml.InputError("not cached")
 
-    monkeypatch.setattr("addml.encoder.hub._fetch", unreachable)
+    monkeypatch.setattr("addml.pretrained.choice.locate_again", unreachable)
     result = addml.AspectModel(encoder=tiny).fit_transform(DEMO)
     assert any("the rules find the phrases" in note for note in result.notes)
     with pytest.raises(addml.InputError, match="not cached"):
