@@ -65,10 +65,12 @@ class Config:
     fine_tune: bool = False
     """Whether training changes the word vectors."""
     mentions_per_phrase: int = 16
-    mention_budget: int = 4000
+    mention_budget: int = 2000
     """The commonest phrases, up to half this many, share this many mentions. Others have one."""
     window: int = 16
     """Words of context on each side of a mention."""
+    rare_window: int = 2
+    """The same for the phrases outside that budget; 0 gives them `window` too."""
 
     # The network
     composer: str | Callable[..., Any] = "attention"
@@ -216,6 +218,7 @@ RECIPES = {
         mentions_per_phrase=2000,
         mention_budget=200_000,
         window=24,
+        rare_window=0,
         composer="literal",
         sharpness=0.0,
         context_weight=1.0,

@@ -75,10 +75,12 @@ def fit(reviews: Reviews, request: Request, stages: Stages) -> Analysis:
     if edits:
         log.info("Applying the edits")
         search = Search(request.listed, edits.wanted(), edits.groups)
+        seen = opinions.mentions
         opinions, finder = stages.finder.find(reviews, search)
         corrections = match_edits(edits, opinions.mentions, topics.taxonomy)
         lesson = corrections.lesson(opinions.mentions.counts)
-        metric, embedded = _learn(opinions.mentions, embedder, config, stages.learner, lesson)
+        if lesson is not None or not opinions.mentions.are_same(seen):
+            metric, embedded = _learn(opinions.mentions, embedder, config, stages.learner, lesson)
         topics = correct_topics(topics, opinions.mentions, embedded.vectors, corrections, shape)
         coder = coder and coder.renamed(corrections.successors)
 

@@ -26,7 +26,9 @@ def nearest(queries: np.ndarray, rows: np.ndarray, count: int) -> tuple[np.ndarr
     positions, products = [], []
     for start in range(0, len(queries), _ROWS_AT_ONCE):
         block = queries[start : start + _ROWS_AT_ONCE] @ rows.T
-        positions.append(np.argsort(-block, axis=1, kind="stable")[:, :count].copy())
+        best = np.sort(np.argpartition(-block, min(count, len(rows)) - 1, axis=1)[:, :count])
+        order = np.argsort(-np.take_along_axis(block, best, axis=1), axis=1, kind="stable")
+        positions.append(np.take_along_axis(best, order, axis=1))
         products.append(np.take_along_axis(block, positions[-1], axis=1))
     return np.concatenate(positions), np.concatenate(products)
 
@@ -35,7 +37,8 @@ def neighbour_graph(x: np.ndarray, count: int) -> np.ndarray:
     """[rows, rows] cosines from each unit row to its `count` nearest others, and 0 elsewhere."""
     cosines = x @ x.T
     np.fill_diagonal(cosines, -1)
-    least = np.sort(cosines, axis=1)[:, [-min(count, len(x))]]
+    last = -min(count, len(x))
+    least = np.partition(cosines, last, axis=1)[:, [last]]
     return np.where(cosines >= least, np.maximum(cosines, 0), 0)
 
 

@@ -1,7 +1,7 @@
 """From mentions to features, a bounded block of phrases at a time."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
@@ -22,11 +22,17 @@ class Sampling:
     mentions_per_phrase: int
     mention_budget: int
     window: int
+    rare_window: int
     seed: int
 
     @classmethod
     def of(cls, config: Config) -> Self:
-        return cls(config.mentions_per_phrase, config.mention_budget, config.window, config.seed)
+        return cls(*(getattr(config, field.name) for field in fields(cls)))
+
+    def words_around(self, phrase: int) -> int:
+        """For a mention of the phrase at this position."""
+        is_rare = self.rare_window and phrase >= self.mention_budget // 2
+        return self.rare_window if is_rare else self.window
 
 
 def choose_embedder(
@@ -59,6 +65,7 @@ def feature_blocks(
     for start in range(0, len(phrases), size):
         block = phrases[start : start + size]
         taken = chosen[np.isin(mentions.phrase[chosen], block)]
-        windows = [window(*span, sampling.window) for span in mentions.spans.take(taken)]
+        spans = zip(mentions.spans.take(taken), mentions.phrase[taken].tolist(), strict=True)
+        windows = [window(*span, sampling.words_around(phrase)) for span, phrase in spans]
         phrase_index = np.searchsorted(block, mentions.phrase[taken]).astype(np.int32)
         yield featurise(embedder, [mentions.phrases[i] for i in block], windows, phrase_index)

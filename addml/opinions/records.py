@@ -85,6 +85,10 @@ class Mentions:
         numbers = spans.sentence, spans.start, spans.end, self.row, rows.ratings, rows.polarity
         return digest(chain([self.given], numbers, spans.sentences))
 
+    def are_same(self, others: "Mentions") -> bool:
+        """Whether they are the same spans, sorted into the same phrases."""
+        return self.forms == others.forms and self.digest == others.digest
+
 
 @dataclass(frozen=True)
 class Opinions:

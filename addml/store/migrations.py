@@ -14,6 +14,7 @@ FORMAT_1_SETTINGS: dict[str, Any] = {
     "tagger": "shipped",
     "tagger_budget": 50_000,
     "adapter": "",
+    "rare_window": 0,
     "batch_loss": "",
     "tree_cost": "readable",
 }
