@@ -47,7 +47,7 @@ class Config:
     the tagger, except with word vectors, and for marked or listed phrases in another language."""
     tagger: str = SHIPPED
     """The tagger's weights: those that come with addml, or what `launch.pretrain` wrote."""
-    tagger_budget: int = 50_000
+    tagger_budget: int = 20_000
     """The most distinct sentences that the tagger reads on a CPU, or 0 for all; each accelerator
     reads 100 times as many. A matcher reads the rest."""
 

@@ -13,7 +13,7 @@ _RULE = re.compile(r"[\s|:]*-[\s|:-]*")  # under the header of a Markdown table
 _BAR = re.compile(r"(?<!\\)\|")
 _BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
 _EMPHASIS = re.compile(r"""(\*\*|__|[*`"“])(.+)(?:\1|”)""")
-_PROSE = re.compile(r"\s*#+ .*|\S+ .*[.:!?…][\s*_)]*")
+_PROSE = re.compile(r"\s*#+ [^:]*|\S+ .*[.:!?…][\s*_)]*")
 _NOTHING = ("-", "–", "—", "none", "n/a", "null", "(none)", "(empty)")
 _LONGEST_LINE = 2000
 

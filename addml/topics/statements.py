@@ -3,12 +3,16 @@
 import re
 from typing import NamedTuple
 
+from addml.corpus.languages import ENGLISH, language_of
+from addml.corpus.spelling import PIECE
 from addml.opinions.inflection import fold_inflections
 from addml.opinions.rules import parts_of_speech
 from addml.opinions.sentiment.nearby import NEGATIONS
 
 _REACH = 60  # characters on each side
 _MOST_WORDS = 3
+_CLAUSE_WORDS = 4  # on each side
+_CLAUSE_END = re.compile(r"[,.;:!?¡¿()，。、；：！？…]")
 _QUALIFIERS = NEGATIONS | {"too"}
 _FILLERS = frozenset(
     "very really quite pretty so just also extremely super bit little a much "
@@ -36,10 +40,14 @@ def statement(sentence: str, start: int, end: int) -> Statement:
     'poor bass'
     >>> statement("They are not very comfortable", 18, 29).text
     'not comfortable'
+    >>> statement("Volveremos, aunque la sopa llegó muy fría.", 22, 26).text
+    'aunque la sopa llegó muy fría'
     """
     before = _tokens(sentence[max(start - _REACH, 0) : start])
     phrase, after = _tokens(sentence[start:end]), _tokens(sentence[end : end + _REACH])
     words = [*before, *phrase, *after]
+    if not parts_of_speech.is_english(words) and language_of(sentence) != ENGLISH:
+        return _clause(sentence, start, end)
     tags = _tags(words)
     first, last = len(before), len(before) + len(phrase)
     if tags[last:].startswith("N") and words[last].endswith("s"):
@@ -57,6 +65,16 @@ def statement(sentence: str, start: int, end: int) -> Statement:
     telling = ("not" if words[i] in NEGATIONS else words[i] for i in kept if tags[i] not in "BLD")
     key = tuple(sorted(set(map(fold_inflections, telling))))
     return Statement(" ".join(words[i] for i in kept), key, is_noun and len(kept) == len(phrase))
+
+
+def _clause(sentence: str, start: int, end: int) -> Statement:
+    """In a language whose grammar we lack: the phrase with a few words of its clause."""
+    before = _CLAUSE_END.split(sentence[max(start - _REACH, 0) : start])[-1]
+    after = _CLAUSE_END.split(sentence[end : end + _REACH])[0]
+    first = [piece.start() for piece in PIECE.finditer(before)][-_CLAUSE_WORDS:][:1]
+    last = [piece.end() for piece in PIECE.finditer(after)][:_CLAUSE_WORDS][-1:]
+    text = before[min(first, default=len(before)) :] + sentence[start:end] + after[: sum(last)]
+    return Statement(text.lower(), tuple(sorted(set(PIECE.findall(text.lower())))), False)
 
 
 def _tokens(text: str) -> list[str]:

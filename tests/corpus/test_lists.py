@@ -3,6 +3,7 @@ import pytest
 
 from addml import InputError
 from addml.opinions.listed import read_phrases
+from addml.teacher.sources import read_corrections
 from addml.topics.codebook import read_codebook
 from addml.topics.edits import IGNORE, TOP, read_edits
 
@@ -53,3 +54,9 @@ def test_edits_with_no_header_say_so(tmp_path):
     (tmp_path / "a.csv").write_text("cost,Money\nprice,Money\n", "utf-8")
     with pytest.raises(InputError, match="header with 'phrase' and 'group'"):
         read_edits(tmp_path / "a.csv")
+
+
+def test_comments_above_a_persons_edits_do_not_make_them_a_chats_answer(tmp_path):
+    (tmp_path / "a.csv").write_text("# Saved: today\nphrase,group\ncost,Money\n", "utf-8")
+    edits, answers = read_corrections(tmp_path / "a.csv")
+    assert edits.groups == {"cost": "Money"} and not answers

@@ -45,6 +45,12 @@ def test_each_script(launch, tmp_path, script, flags, printed, file):
     assert printed in launch(script, *flags).stdout and (tmp_path / file).stat().st_size
 
 
+def test_the_accelerator_checks_refuse_a_machine_that_has_none(tmp_path):
+    flags = "-m", "launch.accelerator", f"--workdir={tmp_path}"
+    done = python(*flags, check=False, JAX_PLATFORMS="cpu")
+    assert done.returncode == 2 and "no accelerator" in done.stderr
+
+
 def test_a_missing_set_is_a_clear_error(launch):
     done = launch("train", "--sets=nowhere", check=False)
     assert done.returncode == 2 and "launch.prepare" in done.stderr

@@ -118,7 +118,7 @@ def test_markup_goes_but_other_angle_brackets_stay():
     "text", ["La comida estaba muy buena y el servicio fue rápido", "电池很耐用，屏幕不好"]
 )
 def test_other_languages_point_to_the_way_out(text):
-    with pytest.raises(InputError, match=r"--phrases.*multilingual"):
+    with pytest.raises(InputError, match=r"multilingual.*--phrases"):
         read([text] * 3)
 
 

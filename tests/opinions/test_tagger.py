@@ -32,8 +32,8 @@ def opinions(finder, data, **search):
 
 
 def test_the_shipped_weights_are_small_and_hold_their_quality(finder):
-    files = list((ROOT / "addml" / "pretrained").glob("*.safetensors"))
-    assert len(files) == 2 and sum(file.stat().st_size for file in files) < 15e6
+    files = list((ROOT / "addml" / "pretrained").rglob("*.safetensors"))
+    assert len(files) == 4 and sum(file.stat().st_size for file in files) < 15e6
     threshold = finder.tagger.weights.settings["threshold"]
     rows = [
         row
