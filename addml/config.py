@@ -44,7 +44,7 @@ class Config:
     # Opinions
     finder: str = "auto"
     """What finds and judges opinions: the "tagger", or the "rules" and a linear model. "auto" is
-    the tagger, except with word vectors, and for marked or listed phrases in another language."""
+    the tagger, except with word vectors, or where no tagger knows marked phrases' language."""
     tagger: str = SHIPPED
     """The tagger's weights: those that come with addml, or what `launch.pretrain` wrote."""
     tagger_budget: int = 20_000

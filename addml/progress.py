@@ -7,7 +7,9 @@ import logging
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from dataclasses import dataclass
+from operator import length_hint
+from typing import Generic, TypeVar
 
 log = logging.getLogger("addml")
 
@@ -15,8 +17,23 @@ _SECONDS_BETWEEN_LINES = 10
 T = TypeVar("T")
 
 
+@dataclass(frozen=True)
+class Counted(Generic[T]):
+    """Lazy items, with about how many there are, so that a loop over them can estimate its end."""
+
+    items: Iterable[T]
+    count: int
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self.items)
+
+    def __length_hint__(self) -> int:
+        return self.count
+
+
 def track(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
     """Yield `items` under a bar on a terminal, or with an occasional line in a log."""
+    total = total or length_hint(items) or None
     if log.isEnabledFor(logging.INFO) and sys.stderr.isatty():
         from tqdm import tqdm
 

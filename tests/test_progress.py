@@ -1,11 +1,14 @@
+import logging
 import os
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
+from addml import progress
 from tests.helpers import ROOT, write_csv
 
 # A background job, as CI may be, inherits a Ctrl-C that is ignored.
@@ -60,3 +63,13 @@ def test_a_closed_pipe_gives_no_traceback(saved):
     process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, cwd=ROOT)
     process.stdout.close()
     assert process.stderr.read() == b"" and process.wait() == 0
+
+
+def test_a_lazy_loop_estimates_its_end(monkeypatch, caplog):
+    clock = [0]
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    with caplog.at_level(logging.INFO, "addml"):
+        for _ in progress.track(progress.Counted((n for n in range(12)), 12), "Work"):
+            clock[0] += 30
+    assert caplog.messages[0] == "Work: 1 of 12, about 6 min left"
+    assert caplog.messages[-1] == "Work: 11 of 12, about 30 s left"

@@ -25,6 +25,7 @@ from addml.opinions.tagger.words import MOST_WORDS
 from addml.pretrained.weights import Weights, half_precision
 from addml.pretraining.labelled import OVERALL, Domain, Sentence
 from addml.pretraining.setup import PRECISION, TrainingData, adamw, lay_out
+from addml.progress import Counted
 
 LOSSES = ("contrastive", "pair")
 
@@ -133,7 +134,7 @@ def train_adapter(
         AdapterObjective(encoder.bert.clone(dropout=settings.dropout), settings, encoder.params),
         jax.tree.map(lambda x: np.asarray(x, np.float32), adapter),
         adamw(settings.learning_rate, settings.steps),
-        _batches(pools, settings),
+        Counted(_batches(pools, settings), settings.steps),
         seed=settings.seed,
         workdir=workdir,
         settings=asdict(settings),

@@ -35,6 +35,7 @@ from addml.pretraining.span_targets import (
     labelled_targets,
     run_together,
 )
+from addml.progress import Counted
 
 _SENTENCES_PER_ROW = 4
 _RUN_TOGETHER_SHARE = 0.3
@@ -102,11 +103,12 @@ def train_tagger(
         (settings.loose_share, _examples(encoder, data.loose, settings.seed, exact=False)),
         (settings.templated_share, _examples(encoder, data.templated, settings.seed, exact=True)),
     ]
+    pools = [(share, pool) for share, pool in pools if share and pool]
     params, _ = train(
         TaggerObjective(bert, encoder.params),
         params,
         adamw(settings.learning_rate, settings.steps),
-        _batches([(share, pool) for share, pool in pools if share and pool], settings),
+        Counted(_batches(pools, settings), settings.steps),
         seed=settings.seed,
         workdir=workdir,
         settings={name: value for name, value in vars(settings).items() if name != "threshold"},

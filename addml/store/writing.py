@@ -1,10 +1,12 @@
 """Every file of a run."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import hierarchy
 from addml.analysis import Analysis, spelling_counts
-from addml.progress import log
+from addml.progress import Counted, log
 from addml.report import tables
 from addml.report.findings import Findings
 from addml.report.rendering import render
@@ -19,13 +21,16 @@ def write_run(analysis: Analysis, findings: Findings, folder: Path) -> None:
     save_model(analysis.model, folder)
     taxonomy, topics = analysis.topics.taxonomy, tables.topic_rows(findings)
     groups = tables.group_rows(taxonomy, spelling_counts(analysis.mentions, taxonomy))
-    for name, (columns, rows) in {
+    mentions = Counted(tables.mention_rows(analysis), len(analysis.mentions.row))
+    reviews = Counted(tables.review_rows(analysis, findings), len(analysis.mentions.rows.ids))
+    files: dict[str, tuple[Sequence[str], Iterable[Sequence[Any]]]] = {
         "groups.csv": (tables.GROUP_COLUMNS, groups),
-        "mentions.csv": (tables.mention_columns(analysis), tables.mention_rows(analysis)),
-        "by-review.csv": (tables.REVIEW_COLUMNS, tables.review_rows(analysis, findings)),
+        "mentions.csv": (tables.mention_columns(analysis), mentions),
+        "by-review.csv": (tables.REVIEW_COLUMNS, reviews),
         "by-topic.csv": (list(topics[0]), [list(row.values()) for row in topics]),
         "recurring-issues.csv": (tables.ISSUE_COLUMNS, tables.issue_rows(analysis)),
-    }.items():
+    }
+    for name, (columns, rows) in files.items():
         tables.write_csv(folder / name, columns, rows)
     if analysis.taught:
         tables.write_csv(folder / LLM_EDITS, edits.COLUMNS, analysis.taught.rows())

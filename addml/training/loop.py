@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
@@ -49,7 +50,7 @@ def train(
     >>> round(float(weight), 3), history.shape, float(history[0])
     (3.0, (30,), 9.0)
     """
-    stretch_count = -(-length_hint(batches) // STEPS_AT_ONCE)
+    steps = length_hint(batches)
     stretches = _stretches(batches)
     objective = devices.place(_as_pytree(loss), devices.everywhere())
     state = State(params, optimizer.init(params), np.int32(0))
@@ -63,7 +64,8 @@ def train(
             checkpoints = stack.enter_context(opened)
             state, history, stretches = checkpoints.resume(objective, state, stretches)
         state = devices.place(state, devices.everywhere())
-        for stretch in track(stretches, "Training", stretch_count or None):
+        left = max(math.ceil((steps - len(history)) / STEPS_AT_ONCE), 0)
+        for stretch in track(stretches, f"Training, rounds of {STEPS_AT_ONCE} steps", left):
             placed = devices.place((stretch, np.uint32(seed)), devices.everywhere())
             state, losses = _run(optimizer, objective, state, *placed)
             history = np.concatenate([history, devices.to_host(losses)])
