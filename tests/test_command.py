@@ -87,6 +87,7 @@ def test_small_and_odd_input_just_works(pairs, command, tiny, tmp_path):
         write_csv(tmp_path / "m.csv", rows),
         "--out",
         tmp_path,
+        "--encoding=utf-8",  # so short a file with control characters is taken for binary
         "--finder=rules",
         "--encoder",
         tiny,

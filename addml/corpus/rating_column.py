@@ -8,6 +8,8 @@ from addml.corpus.content import Column
 from addml.corpus.names import WHOLE, is_question, names_rating, run_together
 from addml.corpus.ratings import is_unrated, read_scale
 
+_REVIEW_IDS = set(WHOLE["id"]) - {"id"}  # a table of mentions repeats each review's own rating
+
 
 def choose_rating(columns: Sequence[Column]) -> list[Column]:
     """The columns that may be the rating; one, if a name or the kind of scale sets it apart."""
@@ -49,5 +51,6 @@ def _holds_ratings(column: Column, columns: Sequence[Column]) -> bool:
         other
         for other in columns
         if other is not column and other.is_worded | (other.variety <= 0.5)
+        if run_together(other.name) not in _REVIEW_IDS
     )
     return not (is_average and (not np.ptp(values) or any(map(column.follows, others))))

@@ -7,7 +7,7 @@ from addml.corpus.reviews import Reviews
 from addml.encoder.description import Source
 from addml.encoder.hub import locate, locate_again
 from addml.errors import InputError
-from addml.opinions.language import describe_languages, is_multilingual, sample_languages
+from addml.pretrained.languages import describe_languages, is_multilingual, sample_languages
 from addml.pretrained.weights import Weights, load_weights
 
 

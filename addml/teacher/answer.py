@@ -14,6 +14,7 @@ _BAR = re.compile(r"(?<!\\)\|")
 _BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
 _EMPHASIS = re.compile(r"""(\*\*|__|[*`"“])(.+)(?:\1|”)""")
 _PROSE = re.compile(r"\s*#+ [^:]*|\S+ .*[.:!?…][\s*_)]*")
+_SAVED_ROW = re.compile(r"[^\s,;][^,;\t|.:!]*(?:[,;\t][^\s,;][^,;\t|.:!]*)+")
 _NOTHING = ("-", "–", "—", "none", "n/a", "null", "(none)", "(empty)")
 _LONGEST_LINE = 2000
 
@@ -37,10 +38,14 @@ def is_answer(lines: Iterable[str]) -> bool:
 
     >>> is_answer(["phrase,group", "mic,Calls"]), is_answer(["Here it is:", "phrase,group"])
     (False, True)
+    >>> is_answer(["id,text", "1,It is a review."])
+    False
     """
     separator, after_gap = "", False
-    for line in lines:
+    for number, line in enumerate(lines):
         line = line.strip()[:_LONGEST_LINE]
+        if number == 0 and _SAVED_ROW.fullmatch(line) and not _header_separator(line):
+            return False  # a spreadsheet of something else
         if _FENCE.match(line):
             return True
         if not separator and (line.startswith("|") or " | " in line):

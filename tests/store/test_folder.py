@@ -68,7 +68,7 @@ def test_a_kill_while_writing_keeps_the_earlier_run(run, saved):
     assert python("-c", KILLED, run, "writing", check=False).returncode == 9
     assert snapshot(saved).items() <= snapshot(run).items()
     publish(run)
-    assert set(snapshot(run)) == set(snapshot(saved))
+    assert set(snapshot(run)) == {*snapshot(saved), *folder.FILES}
 
 
 def test_a_kill_while_moving_is_finished_by_the_next_reader(run):
