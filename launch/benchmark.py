@@ -75,7 +75,7 @@ def whole() -> Comparisons:
 
 
 def rerun() -> Comparisons:
-    """The edits put the two commonest phrases in one group, so the metric is trained again."""
+    """The edits put the two commonest phrases in one group."""
     for file in _review_files():
         run_once(_group(file), harness.workdir() / "cache")
         counts = addml.load(harness.workdir() / "run").groups_
