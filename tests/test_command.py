@@ -113,7 +113,7 @@ def test_small_and_odd_input_just_works(pairs, command, tiny, tmp_path):
         ([DEMO, "--encoding", "klingon"], "no encoding"),
         ([DEMO, "--encoder", "./nowhere"], "no encoder folder"),
         ([DEMO, "--word-vectors", "nowhere.vec"], "no file nowhere.vec"),
-        ([DEMO, "--edits", DEMO], "need a header"),
+        ([DEMO, "--edits", DEMO], "needs a header"),
     ],
 )
 def test_bad_input_exits_with_2_before_any_work(
