@@ -30,6 +30,7 @@ from addml.topics.correcting import correct_topics
 from addml.topics.discovery import Names, Shape, choose_exemplars, discover_topics
 from addml.topics.edits import Edits
 from addml.topics.extension import SavedTopics, extend_topics, recognise
+from addml.topics.grouping import FindGroups
 from addml.topics.matching import match_edits
 from addml.topics.recurring import recurring_issues
 from addml.topics.vocabulary import Embed, load_vocabulary
@@ -55,6 +56,7 @@ class Stages:
     encoder: Encoder | None  # with the adapter merged in
     adapter: Weights | None
     learner: Learner
+    find_groups: FindGroups
     notes: list[str]  # on the models that are not used
 
 
@@ -65,7 +67,8 @@ def fit(reviews: Reviews, request: Request, stages: Stages) -> Analysis:
     embedder = choose_embedder(config, opinions.mentions, stages.encoder, shape.codebook_texts)
     metric, embedded = _learn(opinions.mentions, embedder, config, stages.learner)
     log.info("Grouping")
-    topics, coder = discover_topics(opinions, embedded, shape, _names(embedder, stages))
+    names = _names(embedder, stages)
+    topics, coder = discover_topics(opinions, embedded, shape, names, stages.find_groups)
 
     codebook = shape.codebook.topics if shape.codebook else []
     teaching = request.teacher.teach(opinions.mentions, topics.taxonomy, codebook)
@@ -117,7 +120,7 @@ def apply(reviews: Reviews, model: Model, stages: Stages) -> Analysis:
     assert embedder is not None
     sampling = Sampling.of(model.metric.config)
     blocks = feature_blocks(embedder, mentions, sampling, CORE, known.to_encode)
-    embedded = embed(model.metric, blocks)
+    embedded = embed(model.metric, blocks, stages.learner.pool)
 
     vocabulary = _names(embedder, stages).vocabulary
     topics = extend_topics(opinions, known, embedded, model.topics, edits, vocabulary)
@@ -139,7 +142,7 @@ def _learn(
     blocks = feature_blocks(embedder, mentions, Sampling.of(config), CORE)
     commonest = next(blocks)
     metric = learner.learn(commonest, lesson)
-    return metric, embed(metric, chain([commonest], blocks))
+    return metric, embed(metric, chain([commonest], blocks), learner.pool)
 
 
 def _names(embedder: Embedder, stages: Stages) -> Names:

@@ -15,6 +15,7 @@ from addml.store.reuse import (
     CachedRuleFinder,
     CachedTagger,
     CachedTaggerFinder,
+    cached_groups,
 )
 
 
@@ -26,7 +27,8 @@ def recipe_stages(models: Models) -> Stages:
     else:
         finder = CachedRuleFinder(metric_encoder(config, source, None), config.seed)
     encoder = metric_encoder(config, source, adapter.weights)
-    return Stages(finder, encoder, adapter.weights, CachedLearner(config), announce(models.notes))
+    learner, notes = CachedLearner(config), announce(models.notes)
+    return Stages(finder, encoder, adapter.weights, learner, cached_groups, notes)
 
 
 def model_stages(model: Model, config: Config, source: Source | None) -> Stages:
@@ -36,7 +38,7 @@ def model_stages(model: Model, config: Config, source: Source | None) -> Stages:
     else:
         finder = _tagger_finder(config, base_of(saved.weights, source), saved.weights, saved.sought)
     encoder = metric_encoder(config, source, model.adapter)
-    return Stages(finder, encoder, model.adapter, CachedLearner(config), [])
+    return Stages(finder, encoder, model.adapter, CachedLearner(config), cached_groups, [])
 
 
 def metric_encoder(

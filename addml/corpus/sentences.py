@@ -19,14 +19,16 @@ _BB_INLINE = re.compile(
     r"\[/?(?:[bius]|strike|url|color|size|font|center|noparse)(?:=[^\[\]]{0,500})?\]", re.I
 )
 _ENTITY = re.compile(r"&(?:\w{2,8}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
-_RUN_TOGETHER = re.compile(r"\b([a-z]{3,20})(?=[A-Z][a-z]{2})")  # "very goodSound is clear"
+_RUN_TOGETHER = re.compile(r"\b([a-z]{3,20}+)(?=[A-Z][a-z]{2})")  # "very goodSound is clear"
 _END = re.compile(
     r"[\r\n\u2028\u2029]+"
-    r"|(?<=[。！？।])"
+    r"|(?<=[。！？।.!?…\"”)])(?:"  # tried first, since most places follow no such mark
+    r"(?<=[。！？।])"
     r"|(?<=[.!?…])(?<!\b[A-Za-z]\.)(?<!\b[MDmd]r\.)(?<!\b[VRMvr]s\.)(?<!\bMrs\.)(?<!\bSt\.)\s+"
     r"|(?<=[.!?][\"”)])\s+"
     r"|(?<=[a-z]{2}[.!?])(?=[A-Z][a-z ])"  # run together, as in "too loud.The case"
     r"|(?<=[a-z]\.\.)(?=[A-Za-z])|(?<=[a-z]\.\.\.)(?=[A-Za-z])"
+    r")"
 )
 # Each mention's row repeats its sentence, so text with no full stops is read in stretches.
 _LONGEST = 1000

@@ -1,7 +1,7 @@
 """A network's variables, and the vectors that they give phrases."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import jax
@@ -46,18 +46,6 @@ def initial_metric(config: Config, arrays: MentionArrays) -> Metric:
     return Metric(config, params, views)
 
 
-def embed(metric: Metric, blocks: Iterable[Features]) -> Embedded:
-    """The phrases of all blocks. Each block is dropped once it is done, so memory stays bounded."""
-    vectors, meanings, contexts, attended = [], [], np.zeros(0), []
-    for number, features in enumerate(blocks):
-        pooled = embed_phrases(metric, features.arrays)
-        vectors.append(pooled.vector)
-        meanings.append(phrase_meanings(features.arrays))
-        if number == 0:
-            contexts, attended = pooled.context, attended_words(features, pooled.attention)
-    return Embedded(np.concatenate(vectors), np.concatenate(meanings), contexts, attended)
-
-
 def embed_phrases(metric: Metric, arrays: MentionArrays) -> Pooled:
     """Each phrase's vector and context, pooled as the recipe says; and each mention's attention."""
     mentions = _run(metric, "__call__", arrays)
@@ -66,6 +54,22 @@ def embed_phrases(metric: Metric, arrays: MentionArrays) -> Pooled:
     vector = mean_by(arrays.phrase_index, mentions.vector)
     context = mean_by(arrays.phrase_index, mentions.context)
     return Pooled(unit(vector) if metric.config.residual else vector, context, mentions.attention)
+
+
+def embed(
+    metric: Metric,
+    blocks: Iterable[Features],
+    pool: Callable[[Metric, MentionArrays], Pooled] = embed_phrases,
+) -> Embedded:
+    """The phrases of all blocks. Each block is dropped once it is done, so memory stays bounded."""
+    vectors, meanings, contexts, attended = [], [], np.zeros(0), []
+    for number, features in enumerate(blocks):
+        pooled = pool(metric, features.arrays)
+        vectors.append(pooled.vector)
+        meanings.append(phrase_meanings(features.arrays))
+        if number == 0:
+            contexts, attended = pooled.context, attended_words(features, pooled.attention)
+    return Embedded(np.concatenate(vectors), np.concatenate(meanings), contexts, attended)
 
 
 def _joined(metric: Metric, arrays: MentionArrays) -> tuple[np.ndarray, np.ndarray]:

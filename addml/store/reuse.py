@@ -13,8 +13,9 @@ from addml import devices
 from addml.arrays import Nested, digest, flatten
 from addml.corpus.reviews import Reviews
 from addml.encoder.encoding import Encoder
-from addml.features.records import Features
+from addml.features.records import Features, MentionArrays
 from addml.learning.fitting import Learner
+from addml.learning.inference import Pooled
 from addml.learning.record import Metric
 from addml.metric import PairWeights
 from addml.opinions.records import Mentions
@@ -24,6 +25,11 @@ from addml.opinions.tagger.finder import TaggerFinder
 from addml.opinions.tagger.scoring import Tagger
 from addml.opinions.tagger.words import Place
 from addml.store import cache
+from addml.topics.clustering import Clustering
+from addml.topics.grouping import find_groups
+from addml.topics.phrases import Phrases
+from addml.topics.records import Groups
+from addml.topics.vocabulary import Vocabulary
 
 
 class CachedEncoder(Encoder):
@@ -135,6 +141,36 @@ class CachedLearner(Learner):
         kept = cache.cached(cache.key("prepare", *self._inputs(features)), compute)
         pairs = PairWeights(**kept["pairs"]) if kept.get("pairs") else None
         return Metric(self.config, kept["params"], kept.get("views", {})), pairs
+
+    def pool(self, learned: Metric, arrays: MentionArrays) -> Pooled:
+        pool = super().pool
+        if learned.config.code:
+            return pool(learned, arrays)
+        variables = _named_arrays({"params": learned.params, "views": learned.views})
+        name = cache.key("pool", asdict(learned.config), *variables, *arrays, devices.stamp())
+        return Pooled(**cache.cached(name, lambda: pool(learned, arrays)._asdict()))
+
+
+def cached_groups(
+    phrases: Phrases,
+    count: int | None,
+    settings: Clustering,
+    vocabulary: Vocabulary | None,
+    root_name: str | None,
+) -> Groups:
+    """`find_groups`. Edits come after it, so they never change its answer."""
+
+    def compute() -> Nested:
+        groups = find_groups(phrases, count, settings, vocabulary, root_name)
+        named = json.dumps([groups.names, groups.root, groups.other], default=int)
+        return {"labels": groups.labels, "named": named.encode()}
+
+    described = vars(phrases) | {"texts": phrases.texts.tolist()}
+    known = vars(vocabulary).values() if vocabulary else ()
+    name = cache.key("groups", *described.values(), count, settings, root_name, *known)
+    kept = cache.cached(name, compute)
+    names, root, other = json.loads(bytes(kept["named"]))
+    return Groups(names, kept["labels"], root, other)
 
 
 def _tagger_identity(tagger: Tagger) -> str:

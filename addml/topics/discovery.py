@@ -15,7 +15,7 @@ from addml.topics import arranging, placement
 from addml.topics.clustering import CORE, Clustering
 from addml.topics.codebook import Codebook
 from addml.topics.coding import Coder, code_phrases, root_and_other
-from addml.topics.grouping import find_groups
+from addml.topics.grouping import FindGroups, find_groups
 from addml.topics.headings import arrange_under_headings, tree_vectors
 from addml.topics.phrases import Phrases, describe_phrases
 from addml.topics.records import Exemplars, Groups, Suggestion, Topics
@@ -59,7 +59,11 @@ class Names:
 
 
 def discover_topics(
-    opinions: Opinions, embedded: Embedded, shape: Shape, names: Names
+    opinions: Opinions,
+    embedded: Embedded,
+    shape: Shape,
+    names: Names,
+    group: FindGroups = find_groups,
 ) -> tuple[Topics, Coder | None]:
     """Group the phrases and arrange the groups. A codebook also gives a coder."""
     phrases, codebook = describe_phrases(opinions, embedded), shape.codebook
@@ -72,7 +76,7 @@ def discover_topics(
         notes = announce(_codebook_notes(codebook, groups))
     else:
         root_name = None if opinions.verdict is None else OVERALL
-        groups = find_groups(phrases, shape.groups, shape.clustering, names.vocabulary, root_name)
+        groups = group(phrases, shape.groups, shape.clustering, names.vocabulary, root_name)
         contexts = arranging.group_contexts(
             embedded.contexts, groups.labels, shape.clustering.neighbours
         )

@@ -1,5 +1,7 @@
 """Phrases to named groups, beside one for the thing as a whole and one for what fits nowhere."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from addml.errors import InputError
@@ -12,6 +14,8 @@ from addml.topics.settling import GENERAL, MISFIT, settled_clusters
 from addml.topics.taxonomy import OTHER
 from addml.topics.vocabulary import Vocabulary
 
+FindGroups = Callable[[Phrases, int | None, Clustering, Vocabulary | None, str | None], Groups]
+
 
 def find_groups(
     phrases: Phrases,
@@ -23,8 +27,8 @@ def find_groups(
     """`count` groups in all, or as many as suit the phrases.
 
     The general phrases make one group, which no others join, and which has any `root_name`; only
-    the tagger's own phrases have one. Without
-    a vocabulary, which only the pretrained metric has, every other phrase joins a cluster.
+    the tagger's own phrases have one. Without a vocabulary, which only the pretrained metric has,
+    every other phrase joins a cluster.
     """
     if count and count > len(phrases):
         raise InputError(

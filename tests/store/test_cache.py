@@ -70,7 +70,8 @@ def test_a_rerun_with_edits_repeats_no_stage_and_equals_a_fresh_run(folder, tiny
     assert not any(b"battery life" in path.read_bytes() for path in folder.rglob("*.npz"))
     with monkeypatch.context() as patch:
         stages = [(RuleFinder, name) for name in ("scan", "teach", "judge")]
-        for stage in (*stages, (Learner, "prepare"), (Encoder, "states")):
+        stages += [(Learner, "prepare"), (Learner, "pool"), (Encoder, "states")]
+        for stage in (*stages, (reuse, "find_groups")):
             patch.setattr(*stage, again)
         rerun = run("rerun", edits)
     monkeypatch.setenv("ADDML_CACHE_MB", "0")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -37,6 +37,7 @@ class TaggerFinder:
     seed: int = 0
     english_only: bool = True
     sought: list[str] | None = None  # as a saved model has them
+    _corpora: dict[tuple[str, bool], Corpus] = field(default_factory=dict, init=False, repr=False)
 
     def find(self, reviews: Reviews, search: Search) -> tuple[Opinions, SavedTagger]:
         sought: list[str] = []
@@ -65,7 +66,7 @@ class TaggerFinder:
 
     def _listed(self, reviews: Reviews, search: Search, listed: list[str]) -> Opinions:
         """Every use of the listed phrases."""
-        corpus = split_reviews(reviews, english_only=False)
+        corpus = self._split(reviews, english_only=False)
         phrases = PhraseList(map(repair, listed), fold_inflections)
         places = _places(phrases, corpus.sentences)
         tags, notes = self._judge(places, corpus.sentences, _NEUTRAL_IF_LISTED)
@@ -74,7 +75,7 @@ class TaggerFinder:
 
     def _found(self, reviews: Reviews, search: Search) -> tuple[Opinions, list[str]]:
         """The tagger's own opinions, and every use of the wanted phrases that are none of those."""
-        corpus = split_reviews(reviews, self.english_only)
+        corpus = self._split(reviews, self.english_only)
         tags, notes = self.tag(corpus.sentences)
         with_phrases = len(np.unique(corpus.row[corpus.spread(tags["sentence"])[1]]))
         notes += note_foreign(corpus.foreign, with_phrases, len(reviews.rows.ids))
@@ -84,6 +85,13 @@ class TaggerFinder:
             more, _ = self._judge(places, corpus.sentences, _NEUTRAL_IF_LISTED)
             tags = joined(tags[~overlapping(tags, more)], more)
         return _opinions(reviews, corpus, tags, notes, search), sought
+
+    def _split(self, reviews: Reviews, english_only: bool) -> Corpus:
+        """A fit with edits searches the same reviews twice, and splits them once."""
+        key = reviews.digest, english_only
+        if key not in self._corpora:
+            self._corpora[key] = split_reviews(reviews, english_only)
+        return self._corpora[key]
 
     def tag(self, sentences: Sequence[str]) -> tuple[np.ndarray, list[str]]:
         """The sorted table of the sentences' opinions, and a note if some were only matched."""

@@ -17,6 +17,7 @@ _LETTERS = rf"(?:[^\W_{UNSPACED}]+|[{MARKS}])++"
 _ELIDED = r"(?i:(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)(?='[aeiouhàâéèêîôû]\w))"  # l'écran
 _WORD = re.compile(rf"{_ELIDED}|{_LETTERS}(?:(?:['-]|(?<=\d)[.,](?=\d)){_LETTERS})*|[{UNSPACED}]")
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+_REPAIRS = ftfy.TextFixerConfig(unescape_html=False, explain=False)
 _TYPED_APOSTROPHE = re.compile(r"(?<=[a-zA-Z])[´`](?=[a-zA-Z])")
 _PASSAGE_WORDS = 40
 _OVERLAP = 14
@@ -40,7 +41,7 @@ def repair(text: str) -> str:
     >>> repair("It doesnâ€™t work, it isn’t loud and it won´t charge")
     "It doesn't work, it isn't loud and it won't charge"
     """
-    return _TYPED_APOSTROPHE.sub("'", ftfy.fix_text(text, unescape_html=False))
+    return _TYPED_APOSTROPHE.sub("'", ftfy.fix_text(text, _REPAIRS))
 
 
 def repair_around(sentence: str, start: int, end: int) -> tuple[str, int, int]:
