@@ -19,6 +19,7 @@ def pytest_configure(config):
     os.environ["ADDML_CACHE"] = cache
     if not hasattr(config, "workerinput"):  # pytest's workers inherit it, and share programs
         os.environ["JAX_COMPILATION_CACHE_DIR"] = str(Path(cache, "programs"))
+    os.environ["OMP_NUM_THREADS"] = "1"  # with a worker on each core, more threads only spin
     os.environ["JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS"] = "0"
     if (SHARED / "nltk_data").is_dir():  # NLTK is strict about who may write to its folders
         data = shutil.copytree(

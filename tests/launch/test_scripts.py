@@ -3,14 +3,15 @@ import shutil
 import pytest
 
 from tests.helpers import DEMO, ROOT, python, read_csv
+from tests.launch.forked import run_module
 
 
 @pytest.fixture
 def launch(sets, tiny, wordnet, tmp_path):
     def run(script, *flags, check=True):
         common = f"--data={sets}", "--sets=toy", f"--workdir={tmp_path}", f"--encoder={tiny}"
-        command = "-m", f"launch.{script}", "--quick", "--word_dim=8", *common, *flags
-        return python(*command, check=check, JAX_OPTIMIZATION_LEVEL="O0")  # compiles sooner
+        command = f"launch.{script}", "--quick", "--word_dim=8", *common, *flags
+        return run_module(*command, cwd=ROOT, check=check)
 
     return run
 
@@ -76,7 +77,7 @@ def test_a_cell_follows_a_partials_arguments_and_the_projects_code(sets, tiny, w
         (copy / "mine.py").write_text(PARTIAL.format(scale), "utf-8")
         flags = f"--data={sets}", "--sets=toy", f"--encoder={tiny}", "--quick", "--word_dim=8"
         mine = "--variants=mine.py", "--methods=mine"
-        return "toy: mine" in python("-m", "launch.baselines", *flags, *mine, cwd=copy).stderr
+        return "toy: mine" in run_module("launch.baselines", *flags, *mine, cwd=copy).stderr
 
     assert computes(1) and not computes(1) and computes(2)
     with (copy / "addml" / "vectors.py").open("a", encoding="utf-8") as file:
