@@ -30,6 +30,18 @@ def test_a_mixed_file_needs_no_flag_and_has_one_tree(hub, tmp_path):
     assert (later["phrase"], later["sentiment"], later["group"]) == ("precio", "negative", *prices)
 
 
+def test_topics_of_phrases_that_are_not_english_are_named_by_their_own(hub):
+    hub(MULTILINGUAL_ENCODER)
+    things = "el pescado", "el arroz", "el precio", "el camarero", "el ruido", "el vino"
+    reviews = [
+        f"Creo que {thing} era {word}." for thing in things for word in ("malo", "muy bueno")
+    ]
+    result = addml.AspectModel(groups=4, recipe=Config(steps=0)).fit_transform(reviews)
+    named = {row["group"] for row in result.groups} - {"overall", "other"}
+    own = {row["group"] for row in result.groups if row["group"] == row["phrase"]}
+    assert len(named) >= 2 and named == own
+
+
 @pytest.mark.parametrize(
     ("english", "options", "encoder"),
     [

@@ -49,7 +49,10 @@ def find_groups(
         if general.any():
             (verdicts,) = phrases.centres(vocabulary.centred(phrases.meanings), general - 1)
         found = settled_clusters(rest, topics, settings, vocabulary, verdicts)
-        names = name_by_meaning(rest, found, vocabulary, [*reserved, OTHER])
+        if phrases.are_english():
+            names = name_by_meaning(rest, found, vocabulary, [*reserved, OTHER])
+        else:  # only a group's own words can bear out a known name, and those names are English
+            names = name_by_phrases(rest.take(found >= 0), found[found >= 0], [*reserved, OTHER])
 
     labels, root, other = np.zeros(len(phrases), int), None, None
     if (found == MISFIT).any():

@@ -8,11 +8,13 @@ import numpy as np
 from addml.learning.record import Embedded
 from addml.opinions import lexicons
 from addml.opinions.records import Mentions, Opinions
+from addml.opinions.rules import parts_of_speech
 from addml.topics import subject
 from addml.topics.clustering import phrase_weights
 from addml.vectors import mean_by, unit
 
 _SAMPLE = 50_000
+_COMMONEST = 60
 _NOUN_PHRASE = re.compile(r"((JJ|VBG|NNS?) ){0,2}NNS?")  # in Penn tags
 _NAMED_IF_CAPITALISED = 0.3  # of its uses inside a sentence
 
@@ -39,6 +41,10 @@ class Phrases:
         """[groups, width] the direction of each group's rows; those labelled -1 are left out."""
         kept = labels >= 0
         return unit(mean_by(labels[kept], rows[kept] * phrase_weights(self.counts[kept])[:, None]))
+
+    def are_english(self) -> bool:
+        """Whether the commonest are, for the most part."""
+        return parts_of_speech.is_english(" ".join(self.texts[:_COMMONEST]).split())
 
     def could_be_a_name(self, phrase: int) -> bool:
         """Whether it is a plain noun phrase: no brand, model number, misspelling or verdict."""

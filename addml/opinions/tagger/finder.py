@@ -1,7 +1,7 @@
 """Opinions from the tagger: those that it finds, and its judgement of phrases that others chose."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -16,12 +16,12 @@ from addml.opinions.language import note_foreign
 from addml.opinions.listed import PhraseList
 from addml.opinions.records import Opinions, Search, collect_mentions, nothing_found, sampling_keys
 from addml.opinions.tagger.corpus import Corpus, split_reviews
-from addml.opinions.tagger.decoding import Scored, find_tags, judge_span
+from addml.opinions.tagger.decoding import find_tags, judge_span
 from addml.opinions.tagger.matcher import imitate_polarity, imitate_tagger
 from addml.opinions.tagger.scoring import Tagger
 from addml.opinions.tagger.tags import joined, overlapping, spans_of, tag_table, unjudged
 from addml.opinions.tagger.words import repair, repair_around
-from addml.progress import announce, log, track
+from addml.progress import announce, log
 
 # How likely "neutral" must be. People mostly mark phrases that carry an opinion, whereas many uses
 # of a listed phrase only mention it.
@@ -101,7 +101,7 @@ class TaggerFinder:
             np.flatnonzero(read).tolist(),
             self.tagger.weights.settings["threshold"],
         )
-        scores = self._score([sentences[number] for number in numbers])
+        scores = self.tagger.score([sentences[number] for number in numbers])
         tags = tag_table(
             (number, tag)
             for number, each in zip(numbers, scores, strict=True)
@@ -116,7 +116,7 @@ class TaggerFinder:
         used = np.unique(places["sentence"])
         read, notes = self._sample([sentences[number] for number in used])
         numbers = used[read].tolist()
-        scores = dict(zip(numbers, self._score([sentences[n] for n in numbers]), strict=True))
+        scores = dict(zip(numbers, self.tagger.score([sentences[n] for n in numbers]), strict=True))
         tags, in_sample = places.copy(), np.isin(places["sentence"], numbers)
         tags[in_sample] = tag_table(
             (number, judge_span(scores[number], start, end, neutral_above))
@@ -125,9 +125,6 @@ class TaggerFinder:
         if not in_sample.all():
             tags[~in_sample] = imitate_polarity(tags[in_sample], places[~in_sample], sentences)
         return tags, notes
-
-    def _score(self, sentences: Sequence[str]) -> Iterator[Scored]:
-        return track(self.tagger.score(sentences), "Tagging, sentences", len(sentences))
 
     def _sample(self, sentences: Sequence[str]) -> tuple[np.ndarray, list[str]]:
         """[sentences] which the tagger reads, and a note if that is not all."""

@@ -19,6 +19,7 @@ from addml.opinions.tagger.decoding import Scored
 from addml.opinions.tagger.network import OUTPUTS, Rows, probabilities, span_logits
 from addml.opinions.tagger.words import MOST_WORDS, Place, first_tokens, passages, word_places
 from addml.pretrained.weights import Weights
+from addml.progress import track
 
 _SENTENCES_AT_ONCE = 4000
 
@@ -33,7 +34,8 @@ class Tagger:
     def score(self, sentences: Sequence[str]) -> Iterator[Scored]:
         """Each sentence's words, with the probabilities of its spans."""
         starts = range(0, len(sentences), _SENTENCES_AT_ONCE)
-        for some in (sentences[start : start + _SENTENCES_AT_ONCE] for start in starts):
+        for start in track(starts, f"Tagging, blocks of {_SENTENCES_AT_ONCE:,} sentences"):
+            some = sentences[start : start + _SENTENCES_AT_ONCE]
             places = [word_places(sentence, self.encoder.tokens) for sentence in some]
             scores = np.split(self.score_words(some, places), np.cumsum(list(map(len, places))))
             yield from map(Scored, some, places, scores)
