@@ -18,7 +18,7 @@ from addml.features.blocks import Sampling, choose_embedder, feature_blocks
 from addml.features.extraction import Embedder
 from addml.features.meanings import text_meanings
 from addml.learning.fitting import Learner
-from addml.learning.inference import embed
+from addml.learning.inference import EmbedPhrases, embed
 from addml.learning.record import Embedded, Metric
 from addml.opinions.finder import Finder
 from addml.opinions.records import Mentions, Search
@@ -56,6 +56,7 @@ class Stages:
     encoder: Encoder | None  # with the adapter merged in
     adapter: Weights | None
     learner: Learner
+    embed_phrases: EmbedPhrases
     find_groups: FindGroups
     notes: list[str]  # on the models that are not used
 
@@ -65,7 +66,7 @@ def fit(reviews: Reviews, request: Request, stages: Stages) -> Analysis:
     config, shape = request.config, request.shape
     opinions, finder = stages.finder.find(reviews, Search(request.listed))
     embedder = choose_embedder(config, opinions.mentions, stages.encoder, shape.codebook_texts)
-    metric, embedded = _learn(opinions.mentions, embedder, config, stages.learner)
+    metric, embedded = _learn(opinions.mentions, embedder, config, stages)
     log.info("Grouping")
     names = _names(embedder, stages)
     topics, coder = discover_topics(opinions, embedded, shape, names, stages.find_groups)
@@ -83,7 +84,7 @@ def fit(reviews: Reviews, request: Request, stages: Stages) -> Analysis:
         corrections = match_edits(edits, opinions.mentions, topics.taxonomy)
         lesson = corrections.lesson(opinions.mentions.counts)
         if lesson is not None or not opinions.mentions.are_same(seen):
-            metric, embedded = _learn(opinions.mentions, embedder, config, stages.learner, lesson)
+            metric, embedded = _learn(opinions.mentions, embedder, config, stages, lesson)
         topics = correct_topics(topics, opinions.mentions, embedded.vectors, corrections, shape)
         coder = coder and coder.renamed(corrections.successors)
 
@@ -120,7 +121,7 @@ def apply(reviews: Reviews, model: Model, stages: Stages) -> Analysis:
     assert embedder is not None
     sampling = Sampling.of(model.metric.config)
     blocks = feature_blocks(embedder, mentions, sampling, CORE, known.to_encode)
-    embedded = embed(model.metric, blocks, stages.learner.pool)
+    embedded = embed(model.metric, blocks, stages.embed_phrases)
 
     vocabulary = _names(embedder, stages).vocabulary
     topics = extend_topics(opinions, known, embedded, model.topics, edits, vocabulary)
@@ -134,15 +135,15 @@ def _learn(
     mentions: Mentions,
     embedder: Embedder,
     config: Config,
-    learner: Learner,
+    stages: Stages,
     lesson: np.ndarray | None = None,
 ) -> tuple[Metric, Embedded]:
     """A metric from the commonest phrases, and all phrases in it."""
     log.info("Encoding %s phrases on %s", f"{len(mentions.phrases):,}", devices.describe())
     blocks = feature_blocks(embedder, mentions, Sampling.of(config), CORE)
     commonest = next(blocks)
-    metric = learner.learn(commonest, lesson)
-    return metric, embed(metric, chain([commonest], blocks), learner.pool)
+    metric = stages.learner.learn(commonest, lesson)
+    return metric, embed(metric, chain([commonest], blocks), stages.embed_phrases)
 
 
 def _names(embedder: Embedder, stages: Stages) -> Names:

@@ -16,6 +16,7 @@ from addml.store.reuse import (
     CachedTagger,
     CachedTaggerFinder,
     cached_groups,
+    cached_phrases,
 )
 
 
@@ -28,7 +29,7 @@ def recipe_stages(models: Models) -> Stages:
         finder = CachedRuleFinder(metric_encoder(config, source, None), config.seed)
     encoder = metric_encoder(config, source, adapter.weights)
     learner, notes = CachedLearner(config), announce(models.notes)
-    return Stages(finder, encoder, adapter.weights, learner, cached_groups, notes)
+    return Stages(finder, encoder, adapter.weights, learner, cached_phrases, cached_groups, notes)
 
 
 def model_stages(model: Model, config: Config, source: Source | None) -> Stages:
@@ -38,7 +39,9 @@ def model_stages(model: Model, config: Config, source: Source | None) -> Stages:
     else:
         finder = _tagger_finder(config, base_of(saved.weights, source), saved.weights, saved.sought)
     encoder = metric_encoder(config, source, model.adapter)
-    return Stages(finder, encoder, model.adapter, CachedLearner(config), cached_groups, [])
+    return Stages(
+        finder, encoder, model.adapter, CachedLearner(config), cached_phrases, cached_groups, []
+    )
 
 
 def metric_encoder(

@@ -17,7 +17,7 @@ from addml.progress import announce
 _BATCH_CHARACTERS = 250_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reviews:
     """Checked input. Its text is not held, but streamed from the sources when asked for."""
 

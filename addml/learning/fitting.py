@@ -8,9 +8,9 @@ import numpy as np
 from addml import metric
 from addml.config import Config
 from addml.errors import InputError
-from addml.features.records import Features, MentionArrays
+from addml.features.records import Features
 from addml.learning import assembly
-from addml.learning.inference import Pooled, embed_phrases, initial_metric
+from addml.learning.inference import embed_phrases, initial_metric
 from addml.learning.record import Metric
 from addml.metric import PairWeights, wordnet
 from addml.progress import log
@@ -40,10 +40,6 @@ class Learner:
         """The untrained metric and, if the recipe trains, the pairs that it mines."""
         start = initial_metric(self.config, features.arrays)
         return start, mine_pairs(start, features) if self.config.steps else None
-
-    def pool(self, learned: Metric, arrays: MentionArrays) -> Pooled:
-        """These phrases in a learned metric."""
-        return embed_phrases(learned, arrays)
 
 
 def mine_pairs(start: Metric, features: Features) -> PairWeights:

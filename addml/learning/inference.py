@@ -30,6 +30,9 @@ class Pooled(NamedTuple):
     attention: np.ndarray  # [mentions, tokens]
 
 
+EmbedPhrases = Callable[[Metric, MentionArrays], Pooled]
+
+
 def initial_metric(config: Config, arrays: MentionArrays) -> Metric:
     """The untrained network, with its views measured on these phrases."""
     params = _init(assembly.network(config), np.uint32(config.seed), gather(arrays, 0))
@@ -57,9 +60,7 @@ def embed_phrases(metric: Metric, arrays: MentionArrays) -> Pooled:
 
 
 def embed(
-    metric: Metric,
-    blocks: Iterable[Features],
-    pool: Callable[[Metric, MentionArrays], Pooled] = embed_phrases,
+    metric: Metric, blocks: Iterable[Features], pool: EmbedPhrases = embed_phrases
 ) -> Embedded:
     """The phrases of all blocks. Each block is dropped once it is done, so memory stays bounded."""
     vectors, meanings, contexts, attended = [], [], np.zeros(0), []

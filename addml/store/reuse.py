@@ -15,7 +15,7 @@ from addml.corpus.reviews import Reviews
 from addml.encoder.encoding import Encoder
 from addml.features.records import Features, MentionArrays
 from addml.learning.fitting import Learner
-from addml.learning.inference import Pooled
+from addml.learning.inference import Pooled, embed_phrases
 from addml.learning.record import Metric
 from addml.metric import PairWeights
 from addml.opinions.records import Mentions
@@ -142,13 +142,14 @@ class CachedLearner(Learner):
         pairs = PairWeights(**kept["pairs"]) if kept.get("pairs") else None
         return Metric(self.config, kept["params"], kept.get("views", {})), pairs
 
-    def pool(self, learned: Metric, arrays: MentionArrays) -> Pooled:
-        pool = super().pool
-        if learned.config.code:
-            return pool(learned, arrays)
-        variables = _named_arrays({"params": learned.params, "views": learned.views})
-        name = cache.key("pool", asdict(learned.config), *variables, *arrays, devices.stamp())
-        return Pooled(**cache.cached(name, lambda: pool(learned, arrays)._asdict()))
+
+def cached_phrases(learned: Metric, arrays: MentionArrays) -> Pooled:
+    """`embed_phrases`. A user's own code has no key, so it always runs."""
+    if learned.config.code:
+        return embed_phrases(learned, arrays)
+    variables = _named_arrays({"params": learned.params, "views": learned.views})
+    name = cache.key("phrases", asdict(learned.config), *variables, *arrays, devices.stamp())
+    return Pooled(**cache.cached(name, lambda: embed_phrases(learned, arrays)._asdict()))
 
 
 def cached_groups(

@@ -15,7 +15,7 @@ from addml.topics import arranging, placement
 from addml.topics.clustering import CORE, Clustering
 from addml.topics.codebook import Codebook
 from addml.topics.coding import Coder, code_phrases, root_and_other
-from addml.topics.grouping import FindGroups, find_groups
+from addml.topics.grouping import FindGroups
 from addml.topics.headings import arrange_under_headings, tree_vectors
 from addml.topics.phrases import Phrases, describe_phrases
 from addml.topics.records import Exemplars, Groups, Suggestion, Topics
@@ -59,11 +59,7 @@ class Names:
 
 
 def discover_topics(
-    opinions: Opinions,
-    embedded: Embedded,
-    shape: Shape,
-    names: Names,
-    group: FindGroups = find_groups,
+    opinions: Opinions, embedded: Embedded, shape: Shape, names: Names, group: FindGroups
 ) -> tuple[Topics, Coder | None]:
     """Group the phrases and arrange the groups. A codebook also gives a coder."""
     phrases, codebook = describe_phrases(opinions, embedded), shape.codebook

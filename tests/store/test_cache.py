@@ -70,7 +70,7 @@ def test_a_rerun_with_edits_repeats_no_stage_and_equals_a_fresh_run(folder, tiny
     assert not any(b"battery life" in path.read_bytes() for path in folder.rglob("*.npz"))
     with monkeypatch.context() as patch:
         stages = [(RuleFinder, name) for name in ("scan", "teach", "judge")]
-        stages += [(Learner, "prepare"), (Learner, "pool"), (Encoder, "states")]
+        stages += [(Learner, "prepare"), (reuse, "embed_phrases"), (Encoder, "states")]
         for stage in (*stages, (reuse, "find_groups")):
             patch.setattr(*stage, again)
         rerun = run("rerun", edits)

@@ -37,7 +37,9 @@ class TaggerFinder:
     seed: int = 0
     english_only: bool = True
     sought: list[str] | None = None  # as a saved model has them
-    _corpora: dict[tuple[str, bool], Corpus] = field(default_factory=dict, init=False, repr=False)
+    _corpora: dict[tuple[Reviews, bool], Corpus] = field(
+        default_factory=dict, init=False, repr=False
+    )
 
     def find(self, reviews: Reviews, search: Search) -> tuple[Opinions, SavedTagger]:
         sought: list[str] = []
@@ -88,7 +90,7 @@ class TaggerFinder:
 
     def _split(self, reviews: Reviews, english_only: bool) -> Corpus:
         """A fit with edits searches the same reviews twice, and splits them once."""
-        key = reviews.digest, english_only
+        key = reviews, english_only
         if key not in self._corpora:
             self._corpora[key] = split_reviews(reviews, english_only)
         return self._corpora[key]
