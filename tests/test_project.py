@@ -14,7 +14,7 @@ from tests.helpers import DEMO, ROOT, write_csv
 
 LAYERS = """errors progress arrays config vectors devices corpus encoder pretrained opinions
 features training metric learning topics teacher counting analysis pipeline report
-store stages api cli __main__ research pretraining""".split()
+store stages result api cli __main__ research pretraining""".split()
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 PAGES += [ROOT / "addml" / "pretrained" / "CARD.md"]
 

@@ -1,0 +1,134 @@
+"""What one input says, as Python's tables, as files and as a page."""
+
+from __future__ import annotations
+
+import dataclasses
+import html
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from addml.store.folder import publishing
+
+if TYPE_CHECKING:
+    from addml.analysis import Analysis
+    from addml.report.findings import Findings
+    from hierarchy import Tree
+
+Rows = list[dict[str, Any]]
+"""A table, as `pandas.DataFrame` and `polars.DataFrame` take it."""
+
+
+class Result:
+    """What one input says. `AspectModel.transform` makes it, and a notebook shows its report."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+
+    @cached_property
+    def groups(self) -> Rows:
+        """The rows of `groups.csv`."""
+        from addml.analysis import spelling_counts
+
+        taxonomy = self._analysis.topics.taxonomy
+        return group_table(taxonomy, spelling_counts(self._analysis.mentions, taxonomy))
+
+    @cached_property
+    def mentions(self) -> Rows:
+        """The rows of `mentions.csv`."""
+        from addml.report.tables import mention_columns, mention_rows
+
+        columns = mention_columns(self._analysis)
+        return [dict(zip(columns, row, strict=True)) for row in mention_rows(self._analysis)]
+
+    @cached_property
+    def tree(self) -> Tree:
+        """The named tree, with the phrases as its leaves."""
+        return self._analysis.topics.taxonomy.tree()
+
+    @property
+    def new_themes(self) -> list[str]:
+        """The groups made of new phrases that were near no saved group."""
+        return list(self._analysis.topics.new_themes or [])
+
+    @cached_property
+    def by_review(self) -> Rows:
+        """The rows of `by-review.csv`."""
+        from addml.report.tables import REVIEW_COLUMNS, review_rows
+
+        rows = review_rows(self._analysis, self._findings)
+        return [dict(zip(REVIEW_COLUMNS, row, strict=True)) for row in rows]
+
+    @cached_property
+    def by_topic(self) -> Rows:
+        """The rows of `by-topic.csv`."""
+        from addml.report.tables import topic_rows
+
+        return topic_rows(self._findings)
+
+    @property
+    def moved(self) -> Rows:
+        """The unlisted phrases that followed the edits: `phrase`, `was` and `now`."""
+        return list(map(dataclasses.asdict, self._analysis.topics.moved))
+
+    @cached_property
+    def issues(self) -> Rows:
+        """The rows of `recurring-issues.csv`."""
+        from addml.report.tables import ISSUE_COLUMNS, issue_rows
+
+        return [dict(zip(ISSUE_COLUMNS, row, strict=True)) for row in issue_rows(self._analysis)]
+
+    @property
+    def suggested_topics(self) -> Rows:
+        """With a codebook, the largest themes that it lacks: `topic`, `mentions` and `phrases`."""
+        return list(map(dataclasses.asdict, self._analysis.topics.suggestions))
+
+    @property
+    def notes(self) -> list[str]:
+        """Which columns were read, and what was skipped or odd."""
+        return [*self._analysis.notes, *self._findings.notes]
+
+    def question(self, sentences: bool = True) -> str:
+        """The question for a chat model, as `addml ask` prints it. Its answer is valid `edits`."""
+        return self._analysis.question(sentences).text
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write the tables, the tree, the report and the model, as the command does."""
+        with publishing(Path(folder)) as draft:
+            self._write(draft, Path(folder))
+
+    def _write(self, draft: Path, out: Path) -> None:
+        from addml.store.earlier import keep_dropped_edits, refuse_trained_model
+        from addml.store.writing import write_run
+
+        if self._analysis.topics.new_themes is not None:
+            refuse_trained_model(out)
+        write_run(self._analysis, self._findings, draft)
+        keep_dropped_edits(out, self._analysis.model)
+
+    @cached_property
+    def _findings(self) -> Findings:
+        from addml.report.findings import find
+
+        return find(self._analysis)
+
+    def __str__(self) -> str:
+        from addml.report.summary import summary
+
+        return summary(self._analysis, self._findings)
+
+    def _repr_html_(self) -> str:
+        from addml.report.rendering import render
+
+        page = html.escape(render(self._analysis, self._findings))
+        return (
+            '<iframe title="addml report" sandbox="allow-scripts allow-downloads allow-forms" '
+            f'style="width:100%;height:720px;border:0" srcdoc="{page}"></iframe>'
+        )
+
+
+def group_table(taxonomy: Any, counts: dict[str, int]) -> Rows:
+    from addml.report.tables import GROUP_COLUMNS, group_rows
+
+    return [dict(zip(GROUP_COLUMNS, row, strict=True)) for row in group_rows(taxonomy, counts)]
