@@ -52,7 +52,7 @@ def find_groups(
         if phrases.are_english():
             names = name_by_meaning(rest, found, vocabulary, [*reserved, OTHER])
         else:  # only a group's own words can bear out a known name, and those names are English
-            names = name_by_phrases(rest.take(found >= 0), found[found >= 0], [*reserved, OTHER])
+            names = name_by_phrases(rest, found, [*reserved, OTHER])
 
     labels, root, other = np.zeros(len(phrases), int), None, None
     if (found == MISFIT).any():

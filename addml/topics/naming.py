@@ -23,7 +23,12 @@ _JOINING = frozenset(["and", "of", "for", "on", "to"])
 def name_by_phrases(
     phrases: Phrases, labels: np.ndarray, reserved: Collection[str] = ()
 ) -> list[str]:
-    """Unique names that avoid the `reserved` ones, each a phrase that is frequent and central."""
+    """Unique names that avoid the `reserved` ones, each a phrase that is frequent and central.
+
+    A phrase with a negative label is in no group.
+    """
+    grouped = labels >= 0
+    phrases, labels = phrases.take(grouped), labels[grouped]
     x, counts = unit(phrases.vectors), phrases.counts
     centres = unit(mean_by(labels, x * np.sqrt(counts, dtype=np.float32)[:, None]))
     centrality = np.maximum(np.einsum("pd,pd->p", x, centres[labels]), 0.01)

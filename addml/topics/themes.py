@@ -35,10 +35,9 @@ def find_themes(
         labels[:CORE][clusters == cluster] = theme
     if not len(largest):
         return Groups([], labels)
-    members, own = phrases.take(labels >= 0), labels[labels >= 0]
     if vocabulary is None:
-        return Groups(name_by_phrases(members, own, reserved=reserved), labels)
-    return Groups(name_by_meaning(members, own, vocabulary, reserved=reserved), labels)
+        return Groups(name_by_phrases(phrases, labels, reserved), labels)
+    return Groups(name_by_meaning(phrases, labels, vocabulary, reserved), labels)
 
 
 def suggest_topics(

@@ -105,6 +105,7 @@ def test_a_name_is_frequent_central_and_unique():
     phrases = phrases_of(vectors, texts, np.array([12, 10, 1, 9, 1]))
     assert name_by_phrases(phrases, labels) == ["taken", "photo"]
     assert name_by_phrases(phrases, labels, ["Photo"]) == ["taken", "image"]
+    assert name_by_phrases(phrases, np.array([-1, -1, 1, 1, 0])) == ["taken", "image"]
 
 
 def test_only_a_plain_noun_phrase_could_be_a_name():
