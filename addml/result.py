@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import html
 import os
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,7 @@ from addml.store.folder import publishing
 if TYPE_CHECKING:
     from addml.analysis import Analysis
     from addml.report.findings import Findings
+    from addml.topics.taxonomy import Taxonomy
     from hierarchy import Tree
 
 Rows = list[dict[str, Any]]
@@ -39,8 +41,7 @@ class Result:
         """The rows of `mentions.csv`."""
         from addml.report.tables import mention_columns, mention_rows
 
-        columns = mention_columns(self._analysis)
-        return [dict(zip(columns, row, strict=True)) for row in mention_rows(self._analysis)]
+        return _table(mention_columns(self._analysis), mention_rows(self._analysis))
 
     @cached_property
     def tree(self) -> Tree:
@@ -57,8 +58,7 @@ class Result:
         """The rows of `by-review.csv`."""
         from addml.report.tables import REVIEW_COLUMNS, review_rows
 
-        rows = review_rows(self._analysis, self._findings)
-        return [dict(zip(REVIEW_COLUMNS, row, strict=True)) for row in rows]
+        return _table(REVIEW_COLUMNS, review_rows(self._analysis, self._findings))
 
     @cached_property
     def by_topic(self) -> Rows:
@@ -77,7 +77,7 @@ class Result:
         """The rows of `recurring-issues.csv`."""
         from addml.report.tables import ISSUE_COLUMNS, issue_rows
 
-        return [dict(zip(ISSUE_COLUMNS, row, strict=True)) for row in issue_rows(self._analysis)]
+        return _table(ISSUE_COLUMNS, issue_rows(self._analysis))
 
     @property
     def suggested_topics(self) -> Rows:
@@ -128,7 +128,12 @@ class Result:
         )
 
 
-def group_table(taxonomy: Any, counts: dict[str, int]) -> Rows:
+def group_table(taxonomy: Taxonomy, counts: dict[str, int]) -> Rows:
+    """Each spelling with its group and its count."""
     from addml.report.tables import GROUP_COLUMNS, group_rows
 
-    return [dict(zip(GROUP_COLUMNS, row, strict=True)) for row in group_rows(taxonomy, counts)]
+    return _table(GROUP_COLUMNS, group_rows(taxonomy, counts))
+
+
+def _table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Rows:
+    return [dict(zip(columns, row, strict=True)) for row in rows]
