@@ -35,7 +35,7 @@ def find_themes(
         labels[:CORE][clusters == cluster] = theme
     if not len(largest):
         return Groups([], labels)
-    if vocabulary is None:
+    if vocabulary is None or not phrases.are_english():  # the known names are English
         return Groups(name_by_phrases(phrases, labels, reserved), labels)
     return Groups(name_by_meaning(phrases, labels, vocabulary, reserved), labels)
 

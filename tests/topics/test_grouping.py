@@ -15,6 +15,7 @@ from addml.topics.headings import arrange_under_headings
 from addml.topics.naming import name_by_phrases
 from addml.topics.phrases import Phrases
 from addml.topics.taxonomy import lineage, tidy
+from addml.topics.themes import find_themes
 from addml.topics.vocabulary import load_vocabulary
 from addml.topics.ward import cut_steps, ward_steps
 from addml.vectors import smooth, unit
@@ -106,6 +107,19 @@ def test_a_name_is_frequent_central_and_unique():
     assert name_by_phrases(phrases, labels) == ["taken", "photo"]
     assert name_by_phrases(phrases, labels, ["Photo"]) == ["taken", "image"]
     assert name_by_phrases(phrases, np.array([-1, -1, 1, 1, 0])) == ["taken", "image"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "name"),
+    [
+        (["precio", "cuenta", "barato", "carísimo"], "precio"),
+        (["expensive", "overpriced", "costly", "cheap"], "price"),
+    ],
+)
+def test_a_new_theme_is_named_in_the_language_of_its_phrases(texts, name):
+    meaning = VOCABULARY.vectors[list(VOCABULARY.names).index("price")] + VOCABULARY.centre
+    phrases = phrases_of(np.tile(meaning, (4, 1)), texts, np.array([9, 3, 2, 1]))
+    assert find_themes(phrases, 15, VOCABULARY, []).names == [name]
 
 
 def test_only_a_plain_noun_phrase_could_be_a_name():
