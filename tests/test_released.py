@@ -187,7 +187,12 @@ def test_a_format_1_checkpoint_resumes(tmp_path, caplog):
     with caplog.at_level("INFO", "addml"):
         params = flatten(random_fit(config, random_arrays(), workdir=workdir).params)
     assert "Resuming from step 50" in caplog.text
-    for name, expected in np.load(RELEASED / "checkpoint" / "final.npz").items():
+    unbroken = dict(np.load(RELEASED / "checkpoint" / "final.npz"))
+    # The phrase's half of W_a cancels in the softmax. Its gradient is rounding error alone, which
+    # Adam scales up into steps that differ between processors. So only the word's half counts.
+    for weights in (params, unbroken):
+        weights["composer/w_a"], _ = np.split(weights["composer/w_a"], 2)
+    for name, expected in unbroken.items():
         assert params[name] == pytest.approx(expected, abs=1e-4), name
     logged = (workdir / "metrics.jsonl").read_text("utf-8").splitlines()
     first = json.loads((RELEASED / "checkpoint" / "workdir" / "metrics.jsonl").read_bytes())
