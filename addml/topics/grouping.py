@@ -7,7 +7,7 @@ import numpy as np
 from addml.errors import InputError
 from addml.topics import subject
 from addml.topics.clustering import Clustering, cluster, useful_count
-from addml.topics.naming import name_by_meaning, name_by_phrases
+from addml.topics.naming import name_by_phrases, name_groups
 from addml.topics.phrases import Phrases
 from addml.topics.records import Groups
 from addml.topics.settling import GENERAL, MISFIT, settled_clusters
@@ -41,25 +41,24 @@ def find_groups(
     rest, topics = phrases.take(~general), count and count - int(general.any())
     settings = settings.decided(suits_ward=bool(vocabulary or root_name))
     reserved = [root_name] if root_name else []
+    labels = np.full(len(phrases), GENERAL)
     if vocabulary is None:
-        found = cluster(rest.vectors, rest.counts, settings, topics or useful_count(len(rest)))
-        names = name_by_phrases(rest, found, reserved)
+        topics = topics or useful_count(len(rest))
+        labels[~general] = cluster(rest.vectors, rest.counts, settings, topics)
+        names = name_by_phrases(phrases, labels, reserved)
     else:
         verdicts = None
         if general.any():
             (verdicts,) = phrases.centres(vocabulary.centred(phrases.meanings), general - 1)
-        found = settled_clusters(rest, topics, settings, vocabulary, verdicts)
-        if phrases.are_english():
-            names = name_by_meaning(rest, found, vocabulary, [*reserved, OTHER])
-        else:  # only a group's own words can bear out a known name, and those names are English
-            names = name_by_phrases(rest, found, [*reserved, OTHER])
+        labels[~general] = settled_clusters(rest, topics, settings, vocabulary, verdicts)
+        names = name_groups(phrases, labels, vocabulary, [*reserved, OTHER])
 
-    labels, root, other = np.zeros(len(phrases), int), None, None
-    if (found == MISFIT).any():
+    root, other = None, None
+    if (labels == MISFIT).any():
         other = len(names)
         names.append(OTHER)
-    labels[~general] = np.where(found == MISFIT, len(names) - 1, found)
-    general = general | (labels == GENERAL)
+        labels[labels == MISFIT] = other
+    general = labels == GENERAL
     if general.any():
         names += reserved or name_by_phrases(
             phrases.take(general), np.zeros(general.sum(), int), names

@@ -39,10 +39,15 @@ def name_by_phrases(
     return [unused(candidates, taken) for candidates in best]
 
 
-def name_by_meaning(
-    phrases: Phrases, labels: np.ndarray, vocabulary: Vocabulary, reserved: Collection[str] = ()
+def name_groups(
+    phrases: Phrases, labels: np.ndarray, vocabulary: Vocabulary | None, reserved: Collection[str]
 ) -> list[str]:
-    """As `name_by_phrases`, but known names compete with a group's plain noun phrases."""
+    """As `name_by_phrases`, but in English known names compete with a group's plain noun phrases.
+
+    Only a group's own words can bear out a known name, and those names are English.
+    """
+    if vocabulary is None or not phrases.are_english():
+        return name_by_phrases(phrases, labels, reserved)
     return [name for name, _ in choose_names(phrases, labels, vocabulary, reserved)]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from addml.topics.clustering import CORE
-from addml.topics.naming import name_by_meaning, name_by_phrases
+from addml.topics.naming import name_groups
 from addml.topics.phrases import Phrases
 from addml.topics.records import Groups, Suggestion
 from addml.topics.settling import MISFIT
@@ -35,9 +35,7 @@ def find_themes(
         labels[:CORE][clusters == cluster] = theme
     if not len(largest):
         return Groups([], labels)
-    if vocabulary is None or not phrases.are_english():  # the known names are English
-        return Groups(name_by_phrases(phrases, labels, reserved), labels)
-    return Groups(name_by_meaning(phrases, labels, vocabulary, reserved), labels)
+    return Groups(name_groups(phrases, labels, vocabulary, reserved), labels)
 
 
 def suggest_topics(
