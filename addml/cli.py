@@ -59,7 +59,7 @@ def _parser() -> argparse.ArgumentParser:
             ("demo", "run on a bundled sample of synthetic reviews"),
             ("group", "learn groups and a tree from reviews or mentions"),
             ("apply", "read new reviews with a saved run"),
-            ("ask", "print a question for a chat model; its answer is a valid --edits file"),
+            ("ask", "print what to ask a chat model; save the reply and give it to --edits"),
         )
     )
     demo.add_argument(
