@@ -13,21 +13,22 @@ from addml.config import Config, resolve, whole_number
 from addml.corpus.columns import Reading
 from addml.corpus.reviews import read_reviews
 from addml.corpus.sources import open_sources, usual_by
+from addml.edits.sources import read_corrections
+from addml.edits.table import Edits
 from addml.encoder.description import Source
 from addml.encoder.hub import locate_again
 from addml.errors import InputError
 from addml.opinions.listed import read_phrases
-from addml.pretrained.choice import choose_models
+from addml.recipes.choice import choose_models
 from addml.result import Result, Rows, group_table
 from addml.store.answers import CachedTeacher
 from addml.store.folder import publishing
-from addml.teacher.sources import read_corrections
 from addml.topics.codebook import read_codebook
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from addml.analysis import Model
+    from addml.store.models import Model
     from hierarchy import Tree
 
 
@@ -43,7 +44,7 @@ class AspectModel:
         seed: in place of the recipe's 0.
         finder: "tagger" or "rules", in place of the recipe's choice.
         tagger: what `launch.pretrain` wrote, in place of the tagger that comes with addml.
-        read_all: whether the tagger reads every sentence, however many there are.
+        read_all: whether every review is read, whatever `tagger_budget` the recipe has.
         llm: a language model that teaches the taxonomy: its name on the server at `llm_url`, or
             any function from a question to an answer.
         llm_url: the address of an OpenAI-compatible server.
@@ -103,15 +104,12 @@ class AspectModel:
         _check_resources(config)
         reviews = read_reviews(open_sources(data, how), how.by)
         models = choose_models(config, reviews, bool(listed), is_encoder_named=bool(self.encoder))
-        config = models.config
 
-        from addml import pipeline, stages
-        from addml.topics.discovery import Shape
+        from addml import pipeline
 
-        shape = Shape.of(config, groups, depth, codebook)
-        request = pipeline.Request(config, shape, corrections, listed, how, teacher)
-        analysis = pipeline.fit(reviews, request, stages.recipe_stages(models))
-        self._model, self._result = analysis.model, Result(analysis)
+        asked = pipeline.Request(groups, depth, codebook, corrections, listed, how, teacher)
+        self._model, analysis, taught = pipeline.fit(reviews, asked, models)
+        self._result = Result(self._model, analysis, taught)
         return self
 
     def transform(self, data: Any, **reading: Any) -> Result:
@@ -125,10 +123,10 @@ class AspectModel:
             sources, usual_by(sources, model.reading.by) if how.by is None else how.by
         )
 
-        from addml import pipeline, stages
+        from addml import pipeline
 
-        config = self._within_budget(model.metric.config)
-        return Result(pipeline.apply(reviews, model, stages.model_stages(model, config, source)))
+        budget = self._within_budget(model.network.config).tagger_budget
+        return Result(model, pipeline.apply(reviews, model, source, budget), Edits())
 
     def encode(self, items: Any) -> np.ndarray:
         """[items, width] vectors of length 1 in the learned space.
@@ -138,17 +136,13 @@ class AspectModel:
                 or a row with `sentence`, `phrase` and perhaps `start`. A phrase that the model
                 learned has the vector that it was grouped by; another is read as its own sentence.
         """
-        from addml import stages
-        from addml.learning.items import encode_items
+        from addml.opinions.items import encode_items
+        from addml.store.stages import saved_recipe
 
         model = self._fitted()
-        embedder = model.word_vectors or stages.metric_encoder(
-            model.metric.config, self._encoder_source(), model.adapter
+        return encode_items(
+            items, saved_recipe(model.network, self._encoder_source()).encode, model.phrases
         )
-        assert embedder is not None
-        exemplars = model.topics.exemplars
-        learned = dict(zip(exemplars.phrases, exemplars.vectors, strict=True))
-        return encode_items(items, model.metric, embedder, learned)
 
     def fit_transform(self, data: Any, y: None = None, **options: Any) -> Result:
         """`fit`, and return `result_`."""
@@ -217,10 +211,10 @@ class AspectModel:
 
     def _encoder_source(self) -> Source | None:
         """The encoder that the model needs to read new text."""
-        model = self._fitted()
-        if model.encoder is None or model.word_vectors:
+        network = self._fitted().network
+        if network.encoder is None or network.word_vectors:
             return None
-        return locate_again(model.encoder, str(self.encoder) if self.encoder else None)
+        return locate_again(network.encoder, str(self.encoder) if self.encoder else None)
 
     def _repr_html_(self) -> str | None:
         return self._result._repr_html_() if hasattr(self, "_result") else None
@@ -242,7 +236,7 @@ def load(
     from addml.store.models import load_model
 
     saved = load_model(Path(folder), composer)
-    model = AspectModel(recipe=saved.metric.config, encoder=encoder)
+    model = AspectModel(recipe=saved.network.config, encoder=encoder)
     model._model = saved
     return model
 

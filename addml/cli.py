@@ -75,7 +75,7 @@ def _parser() -> argparse.ArgumentParser:
         add("inputs", type=Path, nargs="+", metavar="INPUT", help=_FORMATS)
         add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
         add("--encoder", metavar="NAME_OR_FOLDER", help="a BERT-family sentence encoder")
-        add("--read-all", action="store_true", help="tag every sentence, however many there are")
+        add("--read-all", action="store_true", help="read every review, whatever tagger_budget is")
         for name, text in _READING.items():
             action = "append" if name == "text_column" else "store"
             add(f"--{name.replace('_', '-')}", action=action, metavar="NAME", help=text)

@@ -17,6 +17,7 @@ MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12
 
 _CHOICES = {
     "finder": ("auto", "tagger", "rules"),
+    "vectors": ("auto", "windows"),
     "composer": ("attention", "literal", "cnn", "mean", "min", "max"),
     "loss": ("logistic",),
     "batch_loss": ("", "triplet", "contrastive"),
@@ -47,16 +48,22 @@ class Config:
     the tagger, except with word vectors, or where no tagger knows marked phrases' language."""
     tagger: str = SHIPPED
     """The tagger's weights: those that come with addml, or what `launch.pretrain` wrote."""
-    tagger_budget: int = 20_000
-    """The most distinct sentences that the tagger reads on a CPU, or 0 for all; each accelerator
-    reads 100 times as many. A matcher reads the rest."""
+    tagger_budget: int = 0
+    """0 reads every review. Above 0, the tagger reads a random sample of whole reviews with at most
+    this many distinct sentences, and the others are in no share."""
 
-    # Features
+    # Vectors
+    vectors: str = "auto"
+    """"auto" takes each mention's vector from the tagger's head, and trains nothing. "windows"
+    trains a metric on the input, by the settings from `word_vectors` to `pooling`; a change to any
+    of those, or an empty `adapter`, asks for it too."""
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     """A Hugging Face name or a folder."""
     adapter: str = SHIPPED
-    """The pretrained metric: the adapter that comes with addml, where it fits the encoder; what
-    `launch.pretrain` wrote; or empty for none."""
+    """The pretrained metric: the tagger's own, where it fits the encoder; the file of other
+    weights; or empty for none."""
+
+    # Windows
     word_vectors: str = ""
     """Empty for the encoder's token states. Else one vector a word, from "encoder", from "corpus"
     (GloVe trained on the input), or from the file at this path."""
@@ -117,10 +124,10 @@ class Config:
     steps: int = 100
     batch_size: int = 64
     """Pairs in a step, half of them positive."""
-
-    # Grouping
     pooling: str = "mean"
     """A phrase's vector is the "mean" over its mentions, or that of its sentences "joined"."""
+
+    # Grouping
     neighbours: int = 5
     """Each vector is smoothed towards this many nearest phrases before grouping."""
     start: str = "auto"
@@ -158,6 +165,15 @@ class Config:
     def weights(self) -> dict[str, float]:
         """Each view's weight, in the order of concatenation."""
         return {v: getattr(self, f"{v}_weight") for v in ("context", "phrase", "span", "spelling")}
+
+    @property
+    def asks_for_windows(self) -> bool:
+        """Whether a setting would have no effect on the vectors of the tagger's head."""
+        names = [field.name for field in dataclasses.fields(self)]
+        own = names[names.index("word_vectors") : names.index("pooling") + 1]
+        changed = {name for name in own if getattr(self, name) != getattr(Config, name)}
+        changed -= set() if self.steps else {"steps"}  # the head trains nothing either
+        return bool(changed) or not self.adapter or self.vectors == "windows"
 
     @property
     def needs_encoder(self) -> bool:

@@ -19,8 +19,6 @@ Result = TypeVar("Result")
 PRECISION = "highest"
 """float32 products are full float32 on every device; GPUs and TPUs would otherwise round inputs."""
 
-_ACCELERATOR_SPEED = 100  # about how many times as many sentences one tags as two CPU cores do
-
 
 @functools.cache
 def choose_precision(precision: str) -> str:
@@ -38,11 +36,6 @@ def choose_precision(precision: str) -> str:
 def precision_of(kernel: jax.Array) -> str:
     """What JAX is told for a network with such matrices."""
     return PRECISION if kernel.dtype == np.float32 else "default"
-
-
-def budget_factor() -> int:
-    """How many times a CPU's budget of sentences the devices tag in the same time."""
-    return 1 if jax.default_backend() == "cpu" else _ACCELERATOR_SPEED * jax.device_count()
 
 
 @functools.cache

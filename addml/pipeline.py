@@ -1,47 +1,42 @@
-"""The method's outline: reviews -> opinions -> features -> vectors -> topics -> counts."""
+"""The method's outline: reviews -> opinions -> points -> topics -> counts."""
 
-from dataclasses import dataclass
-from functools import partial
-from itertools import chain
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from addml import devices
-from addml.analysis import Analysis, Model, spelling_counts
-from addml.config import Config
 from addml.corpus.columns import Reading
 from addml.corpus.reviews import Reviews
-from addml.counting import count_reviews, tally
-from addml.encoder.encoding import Encoder
-from addml.encoder.words import WordVectors
-from addml.features.blocks import Sampling, choose_embedder, feature_blocks
-from addml.features.extraction import Embedder
-from addml.features.meanings import text_meanings
-from addml.learning.fitting import Learner
-from addml.learning.inference import EmbedPhrases, embed
-from addml.learning.record import Embedded, Metric
-from addml.opinions.finder import Finder
-from addml.opinions.records import Mentions, Search
-from addml.pretrained.weights import Weights
-from addml.progress import log
-from addml.teacher.teaching import Teacher
-from addml.topics.clustering import CORE
-from addml.topics.correcting import correct_topics
-from addml.topics.discovery import Names, Shape, choose_exemplars, discover_topics
-from addml.topics.edits import Edits
-from addml.topics.extension import SavedTopics, extend_topics, recognise
-from addml.topics.grouping import FindGroups
-from addml.topics.matching import match_edits
-from addml.topics.recurring import recurring_issues
-from addml.topics.vocabulary import Embed, load_vocabulary
+from addml.edits.applying import correct_topics
+from addml.edits.corrections import match_edits
+from addml.edits.table import Edits
+from addml.edits.teacher import Teacher
+from addml.encoder.description import Source
+from addml.opinions.points import Points
+from addml.opinions.records import Opinions, Search
+from addml.progress import announce, log
+from addml.recipes.choice import Models
+from addml.report.analysis import Analysis
+from addml.report.counting import count_reviews, tally
+from addml.store import stages
+from addml.store.models import Model
+from addml.topics import assignment
+from addml.topics.attended import attended_words
+from addml.topics.codebook import Codebook
+from addml.topics.coder import Coder
+from addml.topics.discovery import TopicRequest, discover_topics
+from addml.topics.extension import SavedTopics, extend_topics
+from addml.topics.issues import recurring_issues
+from addml.topics.records import Topics
 
 
 @dataclass(frozen=True)
 class Request:
-    """What a user asks of a fit, besides the data."""
+    """What a user asks of a fit, besides the data and the recipe."""
 
-    config: Config
-    shape: Shape
+    groups: int | None
+    depth: int
+    codebook: Codebook | None
     edits: Edits
     listed: list[str] | None
     reading: Reading
@@ -49,111 +44,111 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Stages:
-    """The stages that hold models."""
+class _Read:
+    """An input, as far as its topics."""
 
-    finder: Finder
-    encoder: Encoder | None  # with the adapter merged in
-    adapter: Weights | None
-    learner: Learner
-    embed_phrases: EmbedPhrases
-    find_groups: FindGroups
-    notes: list[str]  # on the models that are not used
+    opinions: Opinions
+    points: Points
+    topics: Topics
+    coder: Coder
 
 
-def fit(reviews: Reviews, request: Request, stages: Stages) -> Analysis:
-    """Find the reviews' opinions, learn a metric on them, and group and arrange their phrases."""
-    config, shape = request.config, request.shape
-    opinions, finder = stages.finder.find(reviews, Search(request.listed))
-    embedder = choose_embedder(config, opinions.mentions, stages.encoder, shape.codebook_texts)
-    metric, embedded = _learn(opinions.mentions, embedder, config, stages)
+def fit(reviews: Reviews, request: Request, models: Models) -> tuple[Model, Analysis, Edits]:
+    """The model, what it says of the reviews, and the edits that a language model gave."""
+    announce(models.notes)
+    log.info("Computing on %s", devices.describe())
+    book = request.codebook
+    recipe = stages.new_recipe(models, book.texts if book else ())
+    finder = stages.new_finder(reviews, models, recipe)
+    asked = TopicRequest.of(models.config, request.groups, request.depth, book)
+
+    opinions = recipe.completed(finder.find(Search(request.listed)))
+    points = recipe.learn(opinions)
     log.info("Grouping")
-    names = _names(embedder, stages)
-    topics, coder = discover_topics(opinions, embedded, shape, names, stages.find_groups)
+    seen = _Read(opinions, points, *discover_topics(opinions, points, asked))
 
-    codebook = shape.codebook.topics if shape.codebook else []
-    teaching = request.teacher.teach(opinions.mentions, topics.taxonomy, codebook)
-    edits = teaching.edits.overruled_by(request.edits, opinions.mentions.fold)
+    taught = request.teacher.teach(
+        opinions.mentions, seen.topics.taxonomy, book.topics if book else []
+    )
+    edits = taught.edits.overruled_by(request.edits, opinions.mentions.fold)
+    read = _corrected(seen, edits, request.listed, finder, recipe, asked) if edits else seen
 
-    # Those topics are what the person saw. Edits may add phrases, and then they correct the topics.
-    if edits:
-        log.info("Applying the edits")
-        search = Search(request.listed, edits.wanted(), edits.groups)
-        seen = opinions.mentions
-        opinions, finder = stages.finder.find(reviews, search)
-        corrections = match_edits(edits, opinions.mentions, topics.taxonomy)
-        lesson = corrections.lesson(opinions.mentions.counts)
-        if lesson is not None or not opinions.mentions.are_same(seen):
-            metric, embedded = _learn(opinions.mentions, embedder, config, stages, lesson)
-        topics = correct_topics(topics, opinions.mentions, embedded.vectors, corrections, shape)
-        coder = coder and coder.renamed(corrections.successors)
-
-    mentions, counts = opinions.mentions, count_reviews(opinions, topics)
-    issues = recurring_issues(opinions, topics, _paraphrases(embedder))
+    codebook = book and book.renamed(read.coder.groups)
+    common, vectors = assignment.commonest_phrases(read.opinions.mentions, read.points, read.topics)
+    analysis = replace(
+        _analyse(read, edits, codebook, [*models.notes, *taught.notes]),
+        doubts=assignment.doubts_of(
+            read.opinions.mentions, read.topics, common, vectors, edits.groups
+        ),
+    )
     model = Model(
-        metric=metric,
-        encoder=stages.encoder.source.stamp if stages.encoder else None,
-        word_vectors=embedder if isinstance(embedder, WordVectors) else None,
-        adapter=stages.adapter,
-        finder=finder,
-        topics=SavedTopics(topics.taxonomy, choose_exemplars(mentions, embedded, topics), coder),
-        counts=spelling_counts(mentions, topics.taxonomy),
+        network=stages.as_saved(models, finder, recipe),
+        topics=SavedTopics(read.topics.taxonomy, read.coder, codebook),
+        phrases={
+            analysis.mentions.phrases[i]: x
+            for i, x in zip(common, vectors.astype(np.float16), strict=True)
+        },
+        counts=analysis.spelling_counts,
         edits=edits,
         listed=request.listed,
         reading=request.reading,
-        tallies=tally(counts),
+        tallies=tally(analysis.counts),
     )
-    notes = [*mentions.notes, *stages.notes, *teaching.notes, *topics.notes]
-    attended = dict(enumerate(embedded.attended))
-    return Analysis(model, opinions, topics, issues, counts, attended, notes, teaching.edits)
+    return model, analysis, taught.edits
 
 
-def apply(reviews: Reviews, model: Model, stages: Stages) -> Analysis:
+def apply(reviews: Reviews, model: Model, encoder: Source | None, budget: int) -> Analysis:
     """Read new reviews with a saved model. Nothing is trained."""
-    edits = model.edits
+    log.info("Computing on %s", devices.describe())
+    edits, saved = model.edits, model.topics
+    recipe = stages.saved_recipe(model.network, encoder)
+    finder = stages.saved_finder(reviews, model.network, encoder, recipe, budget)
+
     search = Search(model.listed, [*model.counts, *edits.wanted()], edits.groups)
-    opinions, _ = stages.finder.find(reviews, search)
-    mentions = opinions.mentions
-    known = recognise(mentions, model.topics.taxonomy, edits)
-
-    log.info("Encoding %s phrases on %s", f"{len(known.to_encode):,}", devices.describe())
-    embedder = model.word_vectors or stages.encoder
-    assert embedder is not None
-    sampling = Sampling.of(model.metric.config)
-    blocks = feature_blocks(embedder, mentions, sampling, CORE, known.to_encode)
-    embedded = embed(model.metric, blocks, stages.embed_phrases)
-
-    vocabulary = _names(embedder, stages).vocabulary
-    topics = extend_topics(opinions, known, embedded, model.topics, edits, vocabulary)
-    issues = recurring_issues(opinions, topics, _paraphrases(embedder))
-    attended = dict(zip(known.to_encode.tolist(), embedded.attended, strict=False))
-    counts, notes = count_reviews(opinions, topics), [*mentions.notes, *topics.notes]
-    return Analysis(model, opinions, topics, issues, counts, attended, notes)
+    opinions = recipe.completed(finder.find(search))
+    points = recipe.points(opinions)
+    read = _Read(
+        opinions, points, extend_topics(opinions, points, saved, edits.parents), saved.coder
+    )
+    return replace(_analyse(read, edits, saved.codebook, []), earlier=model.tallies)
 
 
-def _learn(
-    mentions: Mentions,
-    embedder: Embedder,
-    config: Config,
-    stages: Stages,
-    lesson: np.ndarray | None = None,
-) -> tuple[Metric, Embedded]:
-    """A metric from the commonest phrases, and all phrases in it."""
-    log.info("Encoding %s phrases on %s", f"{len(mentions.phrases):,}", devices.describe())
-    blocks = feature_blocks(embedder, mentions, Sampling.of(config), CORE)
-    commonest = next(blocks)
-    metric = stages.learner.learn(commonest, lesson)
-    return metric, embed(metric, chain([commonest], blocks), stages.embed_phrases)
+def _corrected(
+    seen: _Read,
+    edits: Edits,
+    listed: list[str] | None,
+    finder: stages.Finder,
+    recipe: stages.Recipe,
+    asked: TopicRequest,
+) -> _Read:
+    """Edits correct the topics that the person saw. They may add phrases, or teach the recipe."""
+    log.info("Applying the edits")
+    opinions, points = finder.find(Search(listed, edits.wanted(), edits.groups)), seen.points
+    corrections = match_edits(edits, opinions.mentions, seen.topics.taxonomy)
+    labels = corrections.labels(opinions.mentions.counts)
+    is_same = opinions.mentions.are_same(seen.opinions.mentions)
+    opinions = seen.opinions if is_same else recipe.completed(opinions)
+    if labels is not None or not is_same:
+        points = recipe.learn(opinions, labels)
+    return _Read(
+        opinions,
+        points,
+        *correct_topics(seen.topics, seen.coder, opinions, points, corrections, asked),
+    )
 
 
-def _names(embedder: Embedder, stages: Stages) -> Names:
-    """Only the pretrained metric has learned where the known names lie."""
-    embed_names = partial(text_meanings, embedder)
-    return Names(embed_names, load_vocabulary(embed_names) if stages.adapter else None)
-
-
-def _paraphrases(embedder: Embedder) -> Embed | None:
-    """The adapter draws all that is said of a topic together; the plain encoder tells it apart."""
-    if not isinstance(embedder, Encoder):
-        return None
-    return partial(text_meanings, embedder.with_adapter({}))
+def _analyse(read: _Read, edits: Edits, codebook: Codebook | None, notes: list[str]) -> Analysis:
+    opinions, points, topics = read.opinions, read.points, read.topics
+    return Analysis(
+        opinions=replace(opinions, vectors=None),
+        topics=topics,
+        fit=assignment.fits(points, topics),
+        attended=attended_words(opinions, points, topics),
+        issues=recurring_issues(opinions, topics),
+        counts=count_reviews(opinions, topics),
+        edits=edits,
+        codebook=codebook,
+        notes=[*opinions.mentions.notes, *notes, *topics.notes],
+        doubts=[],
+        earlier=None,
+    )

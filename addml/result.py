@@ -13,8 +13,10 @@ from typing import TYPE_CHECKING, Any
 from addml.store.folder import publishing
 
 if TYPE_CHECKING:
-    from addml.analysis import Analysis
+    from addml.edits.table import Edits
+    from addml.report.analysis import Analysis
     from addml.report.findings import Findings
+    from addml.store.models import Model
     from addml.topics.taxonomy import Taxonomy
     from hierarchy import Tree
 
@@ -25,16 +27,13 @@ Rows = list[dict[str, Any]]
 class Result:
     """What one input says. `AspectModel.transform` makes it, and a notebook shows its report."""
 
-    def __init__(self, analysis: Analysis) -> None:
-        self._analysis = analysis
+    def __init__(self, model: Model, analysis: Analysis, taught: Edits) -> None:
+        self._model, self._analysis, self._taught = model, analysis, taught
 
     @cached_property
     def groups(self) -> Rows:
         """The rows of `groups.csv`."""
-        from addml.analysis import spelling_counts
-
-        taxonomy = self._analysis.topics.taxonomy
-        return group_table(taxonomy, spelling_counts(self._analysis.mentions, taxonomy))
+        return group_table(self._analysis.topics.taxonomy, self._analysis.spelling_counts)
 
     @cached_property
     def mentions(self) -> Rows:
@@ -102,10 +101,10 @@ class Result:
         from addml.store.earlier import keep_dropped_edits, refuse_trained_model
         from addml.store.writing import write_run
 
-        if self._analysis.topics.new_themes is not None:
+        if self._analysis.earlier:
             refuse_trained_model(out)
-        write_run(self._analysis, self._findings, draft)
-        keep_dropped_edits(out, self._analysis.model)
+        write_run(self._model, self._analysis, self._findings, self._taught, draft)
+        keep_dropped_edits(out, self._model.edits)
 
     @cached_property
     def _findings(self) -> Findings:

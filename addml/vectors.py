@@ -1,5 +1,9 @@
 """Small operations on rows of vectors that several stages share."""
 
+import os
+import tempfile
+import weakref
+
 import numpy as np
 from scipy import sparse
 
@@ -11,7 +15,35 @@ _ROUNDS = 3
 
 def unit(x: np.ndarray) -> np.ndarray:
     """Rows of length 1; zero rows stay zero."""
+    x = x.astype(np.result_type(x, np.float32), copy=False)
     return x / np.maximum(np.linalg.norm(x, axis=-1, keepdims=True), 1e-9)
+
+
+def in_bytes(x: np.ndarray) -> np.ndarray:
+    """The rows' directions in 8 bits an entry. `unit` gives them back."""
+    largest = np.maximum(np.abs(x).max(axis=-1, keepdims=True), 1e-9)
+    return np.round(127 * x / largest).astype(np.int8)
+
+
+class RowFile:
+    """Directions that are kept in a temporary file, so that any number of them fit in memory."""
+
+    def __init__(self, width: int) -> None:
+        self._width, self._file = width, tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def __len__(self) -> int:
+        return self._file.seek(0, os.SEEK_END) // self._width
+
+    def append(self, rows: np.ndarray) -> None:
+        """Add rows as `in_bytes` gives them."""
+        self._file.seek(0, os.SEEK_END)
+        self._file.write(rows.tobytes())
+        self._file.flush()
+
+    def __getitem__(self, which: np.ndarray) -> np.ndarray:
+        """The rows at these positions, of length 1."""
+        return unit(np.memmap(self._file, np.int8, "r", shape=(len(self), self._width))[which])
 
 
 def mean_by(labels: np.ndarray, x: np.ndarray, count: int | None = None) -> np.ndarray:

@@ -33,7 +33,7 @@ PAPERS = {
     "SUPERVISED: gold pairs of the training phrases": gold_pairs(RECIPES["paper"], sees_test=False),
     "SUPERVISED: gold pairs of the test phrases too": gold_pairs(RECIPES["paper"], sees_test=True),
 }
-_DEFAULT = RECIPES["default"]
+_DEFAULT = replace(RECIPES["default"], vectors="windows")
 OURS = {
     "default AP": baselines.embeddings,
     "frozen mean": replace(_DEFAULT, adapter="", composer="mean", steps=0),
@@ -41,6 +41,7 @@ OURS = {
     "pretrained mean": replace(_DEFAULT, composer="mean", steps=0),
     "pretrained atn": replace(_DEFAULT, steps=0),
     **modules(_DEFAULT, "default "),
+    "the tagger's head": RECIPES["default"],
 }
 
 

@@ -14,12 +14,11 @@ from absl import flags
 from addml.config import RECIPES, Config
 from addml.corpus.spelling import find_whole
 from addml.errors import InputError
-from addml.features.blocks import choose_embedder
-from addml.features.extraction import featurise
-from addml.features.windows import Window
-from addml.learning.fitting import Learner
-from addml.learning.inference import embed_phrases
-from addml.research.protocol import features_of, recipe_encoder
+from addml.recipes.windows.features import featurise
+from addml.recipes.windows.fitting import Learner
+from addml.recipes.windows.inference import embed_phrases
+from addml.recipes.windows.windows import Window
+from addml.research.protocol import features_of, recipe_embedder
 from addml.research.sets import load_set
 from launch import harness
 from launch.harness import FLAGS
@@ -30,7 +29,7 @@ flags.DEFINE_list("phrases", "picture,battery", "Phrases of that sentence.")
 CONFIGS = {
     "paper, literal": RECIPES["paper"],
     "paper, phrase-aware": replace(RECIPES["paper"], composer="attention"),
-    "default": RECIPES["default"],
+    "pretrained windows": replace(RECIPES["default"], vectors="windows"),
 }
 
 
@@ -40,9 +39,10 @@ def weights(folder: Path, config: Config) -> dict[str, Any]:
     windows = [Window(FLAGS.sentence, *place) for place in places if place]
     if len(windows) < max(len(places), 1):
         raise InputError(f"{FLAGS.phrases} are not all in the sentence. Change --phrases.")
-    data, encoder = load_set(folder), recipe_encoder(config)
-    embedder = choose_embedder(config, data.mentions, encoder)
-    shown = featurise(embedder, FLAGS.phrases, windows, np.arange(len(windows)))
+    data = load_set(folder)
+    shown = featurise(
+        recipe_embedder(data, config), FLAGS.phrases, windows, np.arange(len(windows))
+    )
     metric = Learner(config).learn(features_of(data, config))
     attention = embed_phrases(metric, shown.arrays).attention
     return {"words": shown.words[0], "weights": attention[:, : len(shown.words[0])].tolist()}

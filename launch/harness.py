@@ -82,8 +82,10 @@ def _settings() -> dict[str, Any]:
 
 def adjust(config: Config) -> Config:
     """A config with --quick and the field flags applied."""
-    quick = {k: min(v, getattr(config, k)) for k, v in _QUICK.items()} if FLAGS.quick else {}
-    return resolve(config, **quick | _settings())
+    settings = _settings()
+    is_quick = FLAGS.quick and resolve(config, **settings).asks_for_windows
+    quick = {k: min(v, getattr(config, k)) for k, v in _QUICK.items()} if is_quick else {}
+    return resolve(config, **quick | settings)
 
 
 def variant(name: str) -> Any:

@@ -15,7 +15,7 @@ from addml.config import RECIPES, Config
 from addml.errors import InputError
 from addml.research import terms
 from addml.research.sets import gold_groups, gold_tree
-from addml.topics.arranging import COSTS
+from addml.topics.tree import COSTS
 from hierarchy.costs import Cost
 from launch import harness
 from launch.harness import FLAGS

@@ -1,4 +1,6 @@
-"""What each part of the default recipe adds, on whole sets as the product runs, over three seeds.
+"""What each part of a recipe adds, on whole sets as the product runs, over three seeds.
+
+The rows from "no training on the input" to "no standardising" are parts of "trained on windows".
 
 python -m launch.recipe --data data/sets
 """
@@ -13,6 +15,7 @@ from launch import grid, harness
 
 SETS = (*harness.PAPER_SETS, "restaurants", "phone-shop")
 _DEFAULT = RECIPES["default"]
+_WINDOWS = replace(_DEFAULT, vectors="windows")
 
 
 def reseeded(config: Config) -> Callable[[Trial], Clusterings]:
@@ -27,9 +30,10 @@ def reseeded(config: Config) -> Callable[[Trial], Clusterings]:
 
 CONFIGS = {
     "default": _DEFAULT,
+    "trained on windows": _WINDOWS,
     "no training": RECIPES["untrained"],
     "no pretraining": replace(_DEFAULT, adapter=""),
-    "no training on the input": replace(_DEFAULT, steps=0),
+    "no training on the input": replace(_WINDOWS, steps=0),
     "no hidden layer": replace(_DEFAULT, hidden=()),
     "no phrase view": replace(_DEFAULT, phrase_weight=0),
     "no span view": replace(_DEFAULT, span_weight=0),

@@ -11,11 +11,11 @@ from absl import flags
 
 from addml.config import Config
 from addml.errors import InputError
-from addml.learning.fitting import Learner, fit
+from addml.metric.checkpoints import SETTINGS_FILE
+from addml.recipes.windows.fitting import Learner, fit
 from addml.research import protocol
 from addml.research.sets import load_set
 from addml.store.migrations import FORMAT_1_SETTINGS
-from addml.training.checkpoints import SETTINGS_FILE
 from launch import harness
 from launch.harness import FLAGS
 
@@ -23,11 +23,11 @@ flags.DEFINE_string("config", "paper", "A recipe, or a file in configs/.")
 
 
 def as_begun(config: Config, workdir: Path) -> Config:
-    """A run that format 1 began goes on with the settings that format 1 had."""
+    """A run that an earlier release began goes on with the settings that it had then."""
     path = workdir / SETTINGS_FILE
     begun = json.loads(path.read_bytes()) if path.exists() else vars(config)
     if "finder" in begun:
-        return config
+        return replace(config, tagger_budget=begun["tagger_budget"])  # no matter to this training
     # The defaults of these have changed since.
     then = {name: begun[name] for name in ("start", "neighbours") if FLAGS[name].value is None}
     return replace(config, **FORMAT_1_SETTINGS, **then)
@@ -47,7 +47,9 @@ def main() -> None:
                     f"{folder.name} gives no pairs of one kind. Try another --eta or set."
                 )
             metric = fit(metric, features, pairs, workdir=workdir)
-        found = protocol.group_scored(metric, features, data.mentions, split, runs=10)
+        found = protocol.group_scored(
+            protocol.metric_points(metric, data), config, data, split, runs=10
+        )
         rows.append({"set": folder.name} | protocol.score_runs(data, split, found))
     harness.publish(rows)
 

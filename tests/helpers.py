@@ -71,7 +71,7 @@ def reviews_of(data, **reading):
 
 def read(data, listed=None, **reading):
     from addml.opinions.records import Search
-    from addml.opinions.rules.finder import RuleFinder
+    from addml.recipes.rules.finder import RuleFinder
 
     return RuleFinder().mentions(reviews_of(data, **reading), Search(listed))
 
@@ -120,10 +120,10 @@ def random_pairs(config, arrays):
 
 def random_fit(config, arrays, **options):
     """A metric trained to pair each phrase with itself."""
-    from addml.features.records import Features
-    from addml.learning.fitting import fit
-    from addml.learning.inference import initial_metric
     from addml.metric import PairWeights
+    from addml.recipes.windows.fitting import fit
+    from addml.recipes.windows.inference import initial_metric
+    from addml.recipes.windows.records import Features
 
     same = np.eye(len(arrays.phrase_tokens))
     start, features = initial_metric(config, arrays), Features([], arrays, [])

@@ -4,7 +4,7 @@ import pytest
 
 import addml
 from addml.config import MULTILINGUAL_ENCODER, Config
-from addml.pretrained.choice import choose_models
+from addml.recipes.choice import choose_models
 from tests.helpers import FIXTURES, reviews_of
 
 MIXED = FIXTURES / "other-languages.txt"

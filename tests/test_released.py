@@ -202,7 +202,7 @@ def test_a_format_1_checkpoint_resumes(tmp_path, caplog):
 def test_a_format_2_model_gives_what_it_gave_whatever_weights_now_ship(hub, monkeypatch):
     """The fixture was fitted on `released/reviews.csv`, with `hidden=16` and two edits."""
     hub()
-    monkeypatch.setattr("addml.pretrained.choice.load_weights", lambda *_: pytest.fail("loaded"))
+    monkeypatch.setattr("addml.recipes.choice.load_weights", lambda *_: pytest.fail("loaded"))
     result = addml.load(FIXTURES / "format-2").transform(RELEASED / "later.csv")
     columns = "review", "phrase", "start", "group", "sentiment"
     expected = json.loads((FIXTURES / "format-2" / "answers.json").read_bytes())

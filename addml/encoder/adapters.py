@@ -30,21 +30,18 @@ def init_adapter(
     return adapter
 
 
-def adapted_depth(adapter: Nested) -> int:
-    """The number of layers up to the last one that the adapter changes."""
-    return max(int(name.removeprefix("layer_")) for name in adapter) + 1
-
-
 def merge_adapter(params: Nested, adapter: Nested) -> Nested:
     """Parameters with W + A B for each adapted W. They give the same states at no extra cost.
+
+    An adapter may also hold whole changes, under the parameters' own names.
 
     >>> params = {"query": {"kernel": np.zeros((2, 2))}}
     >>> adapter = {"query": {"down": np.ones((2, 1)), "up": np.array([[1.0, 2.0]])}}
     >>> merge_adapter(params, adapter)["query"]["kernel"].tolist()
     [[1.0, 2.0], [1.0, 2.0]]
     """
-    merged, factors = flatten(params), flatten(adapter)
-    for product in {path.rpartition("/")[0] for path in factors}:
-        down, up = (factors[f"{product}/{part}"].astype(np.float32) for part in ("down", "up"))
-        merged[f"{product}/kernel"] = merged[f"{product}/kernel"] + down @ up
-    return nest(merged)
+    merged, changes = flatten(params), flatten(adapter)
+    for product in [path.removesuffix("/down") for path in changes if path.endswith("/down")]:
+        down, up = (changes.pop(f"{product}/{part}").astype(np.float32) for part in ("down", "up"))
+        changes[f"{product}/kernel"] = down @ up
+    return nest(merged | {path: merged[path] + change for path, change in changes.items()})

@@ -8,10 +8,31 @@ ADAPTER = "adapter"
 """The variable collection that holds a low-rank adapter."""
 
 
+@jax.custom_vjp
+def _rounded_product(x: jax.Array, kernel: jax.Array) -> jax.Array:
+    """[rows, inputs] times a bfloat16 [inputs, outputs], summed in float32."""
+    return jnp.dot(x.astype(kernel.dtype), kernel, preferred_element_type=jnp.float32)
+
+
+def _rounded_gradients(inputs: tuple[jax.Array, jax.Array], dy: jax.Array) -> tuple[jax.Array, ...]:
+    """JAX's own rule would do these two products in float32, at half the speed."""
+    x, kernel = inputs
+    dy = dy.astype(kernel.dtype)
+    # A CPU multiplies fast only where the transpose is written out first.
+    transposed = jax.lax.optimization_barrier(x.T)
+    return _rounded_product(dy, kernel.T), _rounded_product(transposed, dy).astype(kernel.dtype)
+
+
+_rounded_product.defvjp(
+    lambda x, kernel: (_rounded_product(x, kernel), (x.astype(kernel.dtype), kernel)),
+    _rounded_gradients,
+)
+
+
 class AdaptedDense(nn.Module):
     """x W + b, plus x A B where the adapter has A ("down") and B ("up") for this product.
 
-    The product runs in the precision of W, and is summed in that of b.
+    The product runs in the precision of W, and is summed in float32.
     """
 
     features: int
@@ -20,7 +41,7 @@ class AdaptedDense(nn.Module):
     def __call__(self, x: jax.Array) -> jax.Array:
         kernel = self.param("kernel", nn.initializers.lecun_normal(), (x.shape[-1], self.features))
         bias = self.param("bias", nn.initializers.zeros, (self.features,))
-        y = jnp.dot(x.astype(kernel.dtype), kernel, preferred_element_type=bias.dtype) + bias
+        y = (_rounded_product(x, kernel) if kernel.dtype == jnp.bfloat16 else x @ kernel) + bias
         if self.has_variable(ADAPTER, "down"):
             y += x @ self.get_variable(ADAPTER, "down") @ self.get_variable(ADAPTER, "up")
         return y

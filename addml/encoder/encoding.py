@@ -60,6 +60,12 @@ class Encoder:
         """The module's float32 parameters, with any adapter merged in."""
         return self._loaded[1]
 
+    @property
+    def mask_id(self) -> int:
+        """The token that stands for a hidden word, or else for an unknown one."""
+        ids = map(self._tokenizer.token_to_id, ("[MASK]", "<mask>", "[UNK]", "<unk>"))
+        return next(number for number in ids if number is not None)
+
     def with_adapter(self, adapter: Nested) -> Self:
         """The same base model, with this adapter merged in."""
         return type(self)(self.source, adapter, self.precision) if adapter or self.adapter else self

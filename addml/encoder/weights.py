@@ -3,13 +3,13 @@
 import functools
 import re
 
-import jax.numpy as jnp
+import jax
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from addml.arrays import Nested, flatten, nest
+from addml.arrays import Nested
 from addml.encoder.bert import Bert
 from addml.encoder.description import Source, damaged
 from addml.errors import InputError
@@ -25,7 +25,7 @@ _PRODUCTS = {
 _NORMS = {"mix_norm": "attention.output", "out_norm": "output"}
 
 
-@functools.lru_cache(maxsize=2)  # the tagger and the metric share a base
+@functools.lru_cache(maxsize=2)
 def load_tokenizer(source: Source) -> Tokenizer:
     try:
         tokenizer = Tokenizer.from_file(str(source.folder / "tokenizer.json"))
@@ -38,10 +38,8 @@ def load_tokenizer(source: Source) -> Tokenizer:
 
 def in_precision(params: Nested, precision: str) -> Nested:
     """The parameters, with the matrices of the dense products in "float32" or "bfloat16"."""
-    flat = flatten(params)
-    kernels = (name for name in flat if name.endswith("kernel"))
-    return nest(
-        flat | {name: flat[name].astype(jnp.dtype(precision), copy=False) for name in kernels}
+    return jax.tree.map_with_path(
+        lambda path, x: x.astype(precision) if path[-1].key == "kernel" else x, params
     )
 
 

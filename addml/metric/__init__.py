@@ -4,7 +4,6 @@ Equation numbers are those of Xiong, Zhang, Ji and Lou, "Distance Metric Learnin
 Grouping", COLING 2016. The names in `__all__` are the public interface.
 """
 
-from addml.features.records import MentionArrays
 from addml.metric.composers import (
     Convolution,
     LiteralAttention,
@@ -25,6 +24,7 @@ from addml.metric.losses import (
     violation,
     weight_penalty,
 )
+from addml.metric.mentions import MentionArrays
 from addml.metric.miners import (
     PairWeights,
     hardest_pairs,
@@ -36,7 +36,7 @@ from addml.metric.miners import (
 from addml.metric.network import MLP, Mention, Network, Output, ViewWeights, gather
 from addml.metric.objectives import BatchObjective, PairObjective
 from addml.metric.samplers import MaskedBatch, Pairs, masked_batches, sample_by_label, sample_pairs
-from addml.training.loop import train
+from addml.metric.training import train
 
 __all__ = [
     "MLP",

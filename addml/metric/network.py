@@ -9,8 +9,8 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from addml.features.records import MentionArrays
 from addml.metric.composers import Composed, normalise
+from addml.metric.mentions import MentionArrays
 
 Array = jax.Array | np.ndarray
 

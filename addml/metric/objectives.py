@@ -12,8 +12,8 @@ import jax.numpy as jnp
 from flax import struct
 
 from addml.arrays import Nested
-from addml.features.records import MentionArrays
 from addml.metric.losses import squared_distance, weight_penalty
+from addml.metric.mentions import MentionArrays
 from addml.metric.network import Array, Mention, Network, gather
 from addml.metric.samplers import MaskedBatch, Pairs
 

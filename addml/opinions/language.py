@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from addml.config import MULTILINGUAL_ENCODER
 from addml.corpus.languages import ENGLISH, UNKNOWN, language_of
 from addml.errors import InputError, some
-from addml.opinions.rules import parts_of_speech
+from addml.opinions import parts_of_speech
 
 _MEND = (
     f"To read other languages too, run `addml group` with --encoder {MULTILINGUAL_ENCODER}, and "

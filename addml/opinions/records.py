@@ -15,6 +15,7 @@ from addml.corpus.rows import Rows
 from addml.corpus.spelling import Fold, Widened, fold, lookup
 from addml.errors import InputError
 from addml.progress import announce
+from addml.vectors import RowFile
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ class Mentions:
     given: bool  # whether the input itself marked the phrases
     notes: list[str]  # what was chosen, skipped or odd
     fold: Fold  # what made the spellings of a phrase one
+    unread: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # rows in no count
 
     @cached_property
     def phrases(self) -> list[str]:
@@ -91,13 +93,25 @@ class Mentions:
 
 
 @dataclass(frozen=True)
+class MentionVectors:
+    """The tagger's vectors. Mentions at one place of the same sentence share a row."""
+
+    row: np.ndarray  # [mentions]
+    topics: RowFile
+    issues: RowFile
+    attended: np.ndarray  # [mentions] where the word starts that attention weighed most, or -1
+
+
+@dataclass(frozen=True)
 class Opinions:
     """Mentions, each with how it is judged."""
 
     mentions: Mentions
     polarity: np.ndarray  # [mentions] a position in SENTIMENTS
     confidence: np.ndarray  # [mentions] from 0 to 1
+    wish: np.ndarray  # [mentions] whether it is a complaint that asks for something
     verdict: np.ndarray | None = None  # [mentions] how likely it judges only the thing as a whole
+    vectors: MentionVectors | None = None
 
 
 def collect_mentions(

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from addml.analysis import Analysis
+from addml.report.analysis import Analysis
 from addml.report.findings import Findings
 
 _LONGEST_TEXT = 4000
@@ -18,24 +18,23 @@ def choose_reviews(analysis: Analysis, most: int) -> np.ndarray:
 
 
 def evidence(
-    analysis: Analysis, findings: Findings, chosen: np.ndarray, held: dict[int, int]
+    analysis: Analysis, findings: Findings, chosen: np.ndarray, uses: np.ndarray
 ) -> list[Any]:
     """For each chosen review: its id, rating, segment, text and mentions.
 
-    The mentions are one flat list, with six numbers for each: its phrase's place among those
-    `held`, its start and length in the text as JavaScript counts them, its polarity, how good an
+    The mentions are one flat list, with six numbers for each: the position of its
+    use among those that the page holds (`uses`, or -1), its start and length in the text as JavaScript counts them, its polarity, how good an
     example it is from 0 to 99, and its recurring issue or -1.
     """
     mentions, opinions, table = analysis.mentions, analysis.opinions, analysis.counts.reviews
-    review = mentions.rows.review[mentions.row]
-    which = np.flatnonzero(np.isin(review, chosen) & np.isin(mentions.phrase, list(held)))
+    review = analysis.counts.review_of
+    which = np.flatnonzero(np.isin(review, chosen) & (uses >= 0))
     issue_of = np.full(len(review), -1)
     for number, issue in enumerate(analysis.issues):
         issue_of[issue.mentions] = number
-    merit = 99 * opinions.confidence * analysis.topics.fit[mentions.phrase].clip(0, 1) ** 0.5
+    merit = 99 * opinions.confidence * analysis.fit.clip(0, 1) ** 0.5
     columns = (
-        x[which].tolist()
-        for x in (review, mentions.phrase, opinions.polarity, merit.astype(int), issue_of)
+        x[which].tolist() for x in (review, uses, opinions.polarity, merit.astype(int), issue_of)
     )
     own = defaultdict(list)
     for span, number, *rest in zip(mentions.spans.take(which), *columns, strict=True):
@@ -44,11 +43,11 @@ def evidence(
     entries = []
     for number in chosen.tolist():
         text, flat, at = table.texts[number][:_LONGEST_TEXT], [], 0
-        for (sentence, start, end), phrase, *rest in own[number]:
+        for (sentence, start, end), use, *rest in own[number]:
             at = text.find(sentence, at if sentence in text[at:] else 0)
             if at < 0:  # it lies past the cut
                 at, text = len(text) + 1, f"{text}\n{sentence}"
-            flat += [held[phrase], _units(text[: at + start]), _units(sentence[start:end]), *rest]
+            flat += [use, _units(text[: at + start]), _units(sentence[start:end]), *rest]
         rating = None if np.isnan(table.ratings[number]) else float(f"{table.ratings[number]:.4g}")
         segment = int(findings.comparison.segments.of[number]) if findings.comparison else -1
         entries.append(

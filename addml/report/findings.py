@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from addml.analysis import Analysis
-from addml.counting import BANDS, Counts, Tallies, members
+from addml.report.analysis import Analysis
+from addml.report.counting import BANDS, Counts, Tallies, members
 from addml.report.segments import Segments, segments
 from addml.report.statistics import flag_differences, rating_effects, share_interval
+from addml.topics.records import Topics
+from addml.topics.taxonomy import lineage
 
 _MOST_TESTED = 200  # the most mentioned nodes, which get an effect and flags
 _UNLIKE_LENGTHS = 1.25
@@ -80,7 +82,7 @@ def find(analysis: Analysis) -> Findings:
     comparison, notes = _comparison(analysis, tested), []
     if comparison and not comparison.segments.is_trend:
         notes += _note_lengths(comparison.words[comparison.reviews > 0], f"by {comparison.column}")
-    earlier = None if analysis.topics.new_themes is None else analysis.model.tallies
+    earlier = analysis.earlier
     if earlier and earlier.bands is None:
         notes.append(
             "Warning: the saved run has no record of its reviews' lengths, and longer reviews "
@@ -94,7 +96,7 @@ def find(analysis: Analysis) -> Findings:
         priorities=priorities,
         comparison=comparison,
         earlier_reviews=earlier.reviews if earlier else None,
-        changes=_changes(counts, earlier) if earlier else {},
+        changes=_changes(counts, earlier, analysis.topics) if earlier else {},
         notes=notes,
     )
 
@@ -145,7 +147,7 @@ def _comparison(analysis: Analysis, tested: np.ndarray) -> Comparison | None:
     return Comparison(rows.by, found, sizes.sum(axis=1), ratings, words, criticising, flags)
 
 
-def _changes(counts: Counts, earlier: Tallies) -> dict[str, Change]:
+def _changes(counts: Counts, earlier: Tallies, topics: Topics) -> dict[str, Change]:
     position = {name: i for i, name in enumerate(counts.names)}
     if earlier.bands is None or earlier.critics is None:  # format 1: a group's own count, one band
         with_children = {counts.names[parent] for parent in counts.parents[1:]}
@@ -154,6 +156,14 @@ def _changes(counts: Counts, earlier: Tallies) -> dict[str, Change]:
     else:
         then = {name: [0] * BANDS for name in counts.names} | earlier.critics
         bands, before = counts.reviews.bands, np.array(earlier.bands)
+    # The saved run never looked for a new theme, and counted any mentions of one under "other".
+    themes, taxonomy = topics.new_themes or [], topics.taxonomy
+    new = {name for theme in themes for name in lineage(taxonomy.parents, theme)[:-1]}
+    then = {
+        name: x
+        for name, x in then.items()
+        if name not in new and not (new and name == taxonomy.other)
+    }
     in_band = members(bands, len(before))
     by_band = (in_band @ counts.by_node.criticised).toarray().T
     now = np.array([by_band[position[name]] if name in position else 0 * before for name in then])

@@ -1,13 +1,12 @@
 """What the page holds, as JSON values."""
 
-from collections import Counter
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from addml.analysis import Analysis
 from addml.arrays import digest
+from addml.report.analysis import Analysis
 from addml.report.evidence import choose_reviews, evidence
 from addml.report.findings import Comparison, Findings
 
@@ -25,19 +24,31 @@ def page_data(analysis: Analysis, findings: Findings, room: Room) -> dict[str, A
     sizes = np.array([node.reviews for node in findings.nodes])
     shown = np.sort(np.argsort(-sizes, kind="stable")[: room.nodes]).tolist()  # parents rank first
     place = {findings.nodes[node].name: position for position, node in enumerate(shown)}
-    node_of = np.array([*(place.get(name, -2) for name in topics.groups), -1])[topics.labels]
-    held = {
-        phrase: i for i, phrase in enumerate(np.flatnonzero(node_of > -2)[: room.phrases].tolist())
-    }
+    node_of = np.array([*(place.get(name, -2) for name in topics.groups), -1])  # -1 is ignored
+    phrase_node = node_of[topics.of_phrase]
+    held = np.flatnonzero(phrase_node > -2)[: room.phrases]
+    position = dict(zip(held.tolist(), range(len(held)), strict=True))
+    # A use is a phrase in one group.
+    is_held = np.isin(mentions.phrase, held) & (node_of[topics.labels] > -2)
+    keys = mentions.phrase[is_held].astype(np.int64) * len(node_of) + topics.labels[is_held] % len(
+        node_of
+    )
+    keys, held_use, use_counts = np.unique(keys, return_inverse=True, return_counts=True)
+    use = np.full(len(is_held), -1)
+    use[is_held] = held_use
+    uses = np.searchsorted(held, keys // len(node_of)), node_of[keys % len(node_of)], use_counts
     chosen = choose_reviews(analysis, room.reviews)
     notes = [note[:1000] for note in [*analysis.notes, *findings.notes][:50]]
-    if len(held) < len(node_of):
+    if not is_held.all():
         notes.append("This page holds the most mentioned groups and phrases; groups.csv has all.")
-    words = _attended_words(analysis)
+    words = {
+        name: [word[:40] for word, _ in found.most_common(12)]
+        for name, found in zip(topics.groups, analysis.attended, strict=True)
+    }
     return {
-        "run": digest(
-            [mentions.phrases, topics.groups, topics.labels, asdict(analysis.model.edits)]
-        )[:16],
+        "run": digest([mentions.phrases, topics.groups, topics.labels, asdict(analysis.edits)])[
+            :16
+        ],
         "reviews": findings.reviews,
         "rating": findings.rating,
         "nodes": [
@@ -47,34 +58,27 @@ def page_data(analysis: Analysis, findings: Findings, room: Room) -> dict[str, A
             for node in (findings.nodes[i] for i in shown)
         ],
         "other": topics.taxonomy.other,
-        "phrases": [[int(node_of[i]), int(mentions.counts[i]), *mentions.forms[i]] for i in held],
+        "phrases": [[int(phrase_node[i]), *mentions.forms[i]] for i in held],
+        "uses": np.column_stack(uses).tolist(),
         "issues": [
             [place.get(topics.groups[x.group], -1), x.polarity, x.text[:100], x.reviews]
             for x in analysis.issues
         ],
-        "held": evidence(analysis, findings, chosen, held),
-        "complete": len(chosen) == findings.reviews and len(held) == len(node_of),
+        "held": evidence(analysis, findings, chosen, use),
+        "complete": len(chosen) == findings.reviews and bool(is_held.all()),
         "by": findings.comparison and _comparison(findings.comparison, shown),
         "earlier": findings.earlier_reviews and _earlier(analysis, findings, room),
         "doubts": [
-            [held[d.phrase], [topics.groups[g] for g in d.alternatives]]
-            for d in topics.doubts
-            if d.phrase in held
+            [position[d.phrase], [topics.groups[g] for g in d.alternatives]]
+            for d in analysis.doubts
+            if d.phrase in position
         ],
         "suggestions": list(map(asdict, topics.suggestions)),
         "moved": [[move.phrase, move.was, move.now] for move in topics.moved[: room.phrases]],
-        "edits": asdict(analysis.model.edits),
+        "edits": asdict(analysis.edits),
         "notes": notes,
         "questions": [analysis.question(quotes).text for quotes in (False, True)],
     }
-
-
-def _attended_words(analysis: Analysis) -> dict[str, list[str]]:
-    words: dict[str, Counter[str]] = {name: Counter() for name in analysis.topics.groups}
-    for phrase, attended in analysis.attended.items():
-        if (label := analysis.topics.labels[phrase]) >= 0:
-            words[analysis.topics.groups[label]].update(attended)
-    return {name: [word[:40] for word, _ in found.most_common(12)] for name, found in words.items()}
 
 
 def _comparison(comparison: Comparison, shown: list[int]) -> dict[str, Any]:

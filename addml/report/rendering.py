@@ -7,7 +7,7 @@ from importlib import resources
 
 import jinja2
 
-from addml.analysis import Analysis
+from addml.report.analysis import Analysis
 from addml.report.findings import Findings
 from addml.report.page_data import Room, page_data
 

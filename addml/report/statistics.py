@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse, stats
 
-from addml.counting import Counts
+from addml.report.counting import Counts
 
 _LEVEL = 0.95
 _LEAST_RATED = 5  # reviews that criticise a topic, and that do not

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from addml.analysis import Analysis
 from addml.errors import printable, some
+from addml.report.analysis import Analysis
 from addml.report.findings import Findings, Node
 
 _TREE_LINES = 30
@@ -13,11 +13,10 @@ _MOVES = 500  # more than that follow only a whole new taxonomy
 
 def summary(analysis: Analysis, findings: Findings) -> str:
     """The totals, what to fix first and the top of the tree, safe to print."""
-    topics, mentions = analysis.topics, analysis.mentions
-    grouped = topics.labels >= 0
+    topics = analysis.topics
     lines = [
-        f"{findings.reviews:,} reviews: {mentions.counts[grouped].sum():,} mentions of "
-        f"{grouped.sum():,} phrases in {len(topics.groups):,} groups",
+        f"{findings.reviews:,} reviews: {(topics.labels >= 0).sum():,} mentions of "
+        f"{(topics.of_phrase >= 0).sum():,} phrases in {len(topics.groups):,} groups",
         *_priorities(findings),
         *_tree(findings),
     ]

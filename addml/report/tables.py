@@ -1,18 +1,20 @@
 """The CSV files."""
 
 import csv
+import heapq
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, repeat
 from pathlib import Path
 from typing import Any
 
 from scipy import sparse
 
-from addml.analysis import Analysis
 from addml.corpus.ratings import SENTIMENTS
 from addml.corpus.table import distinct_names
 from addml.progress import track
+from addml.report.analysis import Analysis
+from addml.report.counting import ReviewTable
 from addml.report.findings import Findings
 from addml.topics.taxonomy import Taxonomy
 
@@ -26,9 +28,11 @@ REVIEW_COLUMNS = (
     "text",
     "mentioned",
     "words",
+    "counted",
 )
 ISSUE_COLUMNS = ("group", "sentiment", "issue", "reviews", "quote")
 _MENTION_COLUMNS = ("review", "sentence", "phrase", "start", "end", "group", "sentiment")
+_LAST_MENTION_COLUMNS = ("wish", "confidence")
 _DIGITS = 4
 _FORMULA = tuple("=+-@\t\r")
 
@@ -43,7 +47,10 @@ def group_rows(taxonomy: Taxonomy, counts: Mapping[str, int]) -> list[tuple[str,
 
 
 def mention_columns(analysis: Analysis) -> list[str]:
-    return distinct_names([*_MENTION_COLUMNS, *analysis.mentions.rows.columns])
+    """The input's other columns keep their names and their places."""
+    return distinct_names(
+        [*_MENTION_COLUMNS, *analysis.mentions.rows.columns, *_LAST_MENTION_COLUMNS]
+    )
 
 
 def mention_rows(analysis: Analysis) -> Iterator[list[Any]]:
@@ -53,10 +60,12 @@ def mention_rows(analysis: Analysis) -> Iterator[list[Any]]:
     parts = (
         mentions.spans,
         mentions.row,
-        analysis.topics.labels[mentions.phrase],
+        analysis.topics.labels,
         analysis.opinions.polarity,
+        analysis.opinions.wish,
+        analysis.opinions.confidence,
     )
-    for (text, start, end), row, label, sentiment in zip(*parts, strict=True):
+    for (text, start, end), row, label, sentiment, wish, confidence in zip(*parts, strict=True):
         if label >= 0 or mentions.given:
             ours = [
                 ids[row],
@@ -67,7 +76,9 @@ def mention_rows(analysis: Analysis) -> Iterator[list[Any]]:
                 names[label],
                 SENTIMENTS[sentiment],
             ]
-            yield ours + [column[row] for column in others]
+            yield (
+                ours + [column[row] for column in others] + [int(wish), round(float(confidence), 2)]
+            )
 
 
 def issue_rows(analysis: Analysis) -> list[tuple[str, str, str, int, str]]:
@@ -90,32 +101,51 @@ def issue_rows(analysis: Analysis) -> list[tuple[str, str, str, int, str]]:
 
 def review_rows(analysis: Analysis, findings: Findings) -> Iterator[list[Any]]:
     """A row for every review. It names the groups alone, without the nodes above them."""
-    reviews, judged, groups = (
-        analysis.counts.reviews,
-        analysis.counts.by_group,
-        analysis.topics.groups,
-    )
-    ids, comparison = analysis.mentions.rows.ids, findings.comparison
+    counts, groups, rows = analysis.counts, analysis.topics.groups, analysis.mentions.rows
 
     def names(table: sparse.csr_array) -> Iterator[str]:
         columns, bounds = table.indices.tolist(), table.indptr.tolist()
         return ("; ".join(sorted(groups[g] for g in columns[a:b])) for a, b in pairwise(bounds))
 
-    columns = zip(
-        (ids[row] for row in reviews.first_row),
-        (
-            None if math.isnan(x) else int(x) if x.is_integer() else x
-            for x in reviews.ratings.tolist()
-        ),
-        comparison.segments.values if comparison else [""] * len(reviews),
-        names(judged.praised),
-        names(judged.criticised),
-        (text.strip() for text in reviews.texts),
-        names(judged.mentioned),
-        reviews.words.tolist(),
-        strict=True,
+    def table(
+        reviews: ReviewTable, found: Iterable[Sequence[str]], why: str
+    ) -> Iterator[tuple[int, list[Any]]]:
+        own = zip(
+            reviews.first_row.tolist(),
+            reviews.ratings.tolist(),
+            reviews.texts,
+            reviews.words.tolist(),
+            found,
+            strict=False,
+        )
+        for row, rating, text, words, (segment, praised, criticised, mentioned) in own:
+            rated = None if math.isnan(rating) else int(rating) if rating.is_integer() else rating
+            yield (
+                row,
+                [
+                    rows.ids[row],
+                    rated,
+                    segment,
+                    praised,
+                    criticised,
+                    text.strip(),
+                    mentioned,
+                    words,
+                    why,
+                ],
+            )
+
+    judged, comparison = counts.by_group, findings.comparison
+    segments = comparison.segments.values if comparison else repeat("")
+    found = zip(
+        segments, *map(names, (judged.praised, judged.criticised, judged.mentioned)), strict=False
     )
-    return map(list, columns)
+    unfound = (
+        (rows.columns[rows.by][row] if rows.by else "", "", "", "")
+        for row in counts.unread.first_row
+    )
+    both = heapq.merge(table(counts.reviews, found, ""), table(counts.unread, unfound, "not read"))
+    return (cells for _, cells in both)
 
 
 def topic_rows(findings: Findings) -> list[dict[str, Any]]:

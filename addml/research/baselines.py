@@ -15,7 +15,7 @@ from addml.research.protocol import (
     features_of,
     load_encoder,
 )
-from addml.topics.clustering import Clustering, cluster
+from addml.topics.clustering import cluster
 from addml.vectors import mean_by, unit
 
 _CAPACITY = 2.0  # times the mean size of a cluster
@@ -55,8 +55,9 @@ def embeddings_ward(trial: Trial) -> Clusterings:
 def embeddings_own_clustering(trial: Trial) -> Clusterings:
     """Plain embeddings under the untrained recipe's smoothing, linkage and k-means."""
     x, counts = plain_embeddings(trial), trial.data.mentions.counts
-    settings = Clustering.of(trial.adjust(RECIPES["untrained"])).decided(suits_ward=False)
-    return [[cluster(x[s.scored], counts[s.scored], settings, s.groups)] for s in trial.splits]
+    config = trial.adjust(RECIPES["untrained"])
+    settings = config.neighbours, config.start.replace("auto", "linkage"), config.seed
+    return [[cluster(x[s.scored], counts[s.scored], s.groups, *settings)] for s in trial.splits]
 
 
 def composed(compose: Callable[..., np.ndarray] | None) -> Method:

@@ -7,27 +7,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from addml.config import Config
+from addml.config import SHIPPED, Config
 from addml.corpus.ratings import NEUTRAL
 from addml.encoder.encoding import Encoder
 from addml.encoder.hub import locate
-from addml.features.blocks import Sampling, choose_embedder, feature_blocks
-from addml.features.meanings import text_meanings
-from addml.features.records import Features
-from addml.learning.fitting import Learner, fit
-from addml.learning.inference import embed
-from addml.learning.record import Metric
 from addml.metric import PairWeights
+from addml.opinions.points import Points
 from addml.opinions.records import Mentions, Opinions
-from addml.pretrained.choice import choose_adapter
+from addml.recipes.choice import models_of
+from addml.recipes.head import HeadRecipe
+from addml.recipes.windows.features import Embedder
+from addml.recipes.windows.fitting import Learner, fit
+from addml.recipes.windows.recipe import WindowsRecipe, phrase_points
+from addml.recipes.windows.records import Features, Metric
+from addml.recipes.windows.sampling import Sampling, choose_embedder, feature_blocks
 from addml.research.scores import SCORES, all_scores
 from addml.research.sets import LabelledSet
-from addml.stages import metric_encoder
 from addml.store.reuse import CachedEncoder
-from addml.topics.clustering import Clustering
-from addml.topics.grouping import find_groups
-from addml.topics.phrases import describe_phrases
-from addml.topics.vocabulary import load_vocabulary
+from addml.store.stages import Recipe, new_recipe
+from addml.topics.grouping import cluster_phrases
+from addml.topics.sample import draw_sample
+from addml.topics.settings import TopicSettings
 
 
 class Split(NamedTuple):
@@ -85,22 +85,47 @@ def load_encoder(name: str) -> Encoder:
     return CachedEncoder(locate(name))
 
 
-def recipe_encoder(config: Config) -> Encoder | None:
-    """The encoder that a recipe's features come from, with its adapter if that fits."""
-    source = load_encoder(config.encoder).source if config.needs_encoder else None
-    return metric_encoder(config, source, choose_adapter(config, source).weights)
+def recipe_of(config: Config) -> Recipe:
+    """What gives a config's vectors, for mentions that are given."""
+    return new_recipe(models_of(replace(config, finder="rules", tagger=SHIPPED)))
+
+
+def recipe_embedder(data: LabelledSet, config: Config) -> Embedder:
+    """What a recipe's windows are read with."""
+    return _read(data, _reading(config))[0]
 
 
 def features_of(data: LabelledSet, config: Config) -> Features:
     """Features of all phrases, kept for the next method that reads the same way."""
-    reading = "seed encoder adapter word_vectors word_dim mentions_per_phrase mention_budget window"
-    return _features(data, Config(**{name: getattr(config, name) for name in reading.split()}))
+    return _read(data, _reading(config))[1]
+
+
+def _reading(config: Config) -> Config:
+    names = "precision encoder adapter word_vectors word_dim".split() + list(
+        vars(Sampling.of(config))
+    )
+    return Config(vectors="windows", **{name: getattr(config, name) for name in names})
 
 
 @functools.lru_cache(maxsize=3)
-def _features(data: LabelledSet, config: Config) -> Features:
-    embedder = choose_embedder(config, data.mentions, recipe_encoder(config))
-    return next(feature_blocks(embedder, data.mentions, Sampling.of(config), len(data.gold)))
+def _read(data: LabelledSet, config: Config) -> tuple[Embedder, Features]:
+    recipe = recipe_of(config)
+    assert isinstance(recipe, WindowsRecipe)
+    embedder = choose_embedder(config, data.mentions, recipe.encoder)
+    return embedder, next(
+        feature_blocks(embedder, data.mentions, Sampling.of(config), len(data.gold))
+    )
+
+
+def unjudged(mentions: Mentions) -> Opinions:
+    count = len(mentions.row)
+    return Opinions(mentions, np.full(count, NEUTRAL), np.ones(count), np.zeros(count, bool))
+
+
+def metric_points(metric: Metric, data: LabelledSet) -> Points:
+    """A set's phrases in a metric that was trained on them."""
+    embedder, features = _read(data, _reading(metric.config))
+    return phrase_points(metric, embedder, data.mentions, [features])
 
 
 def pairs_within(pairs: PairWeights, phrases: np.ndarray) -> PairWeights:
@@ -117,27 +142,28 @@ def learn_split(config: Config, features: Features, split: Split) -> Metric:
 
 
 def group_scored(
-    metric: Metric, features: Features, mentions: Mentions, split: Split, runs: int
+    points: Points, config: Config, data: LabelledSet, split: Split, runs: int
 ) -> list[np.ndarray]:
-    """A split's scored phrases in a metric's space, grouped as the product groups them."""
-    encoder, settings = recipe_encoder(metric.config), Clustering.of(metric.config)
-    vocabulary = None
-    if encoder and encoder.adapter:
-        vocabulary = load_vocabulary(functools.partial(text_meanings, encoder))
-    unjudged = Opinions(mentions, np.full(len(mentions.row), NEUTRAL), np.zeros(len(mentions.row)))
-    phrases = describe_phrases(unjudged, embed(metric, [features])).take(split.scored)
+    """A split's scored phrases, grouped as the product groups them."""
+    settings = TopicSettings(config.neighbours, config.start)
+    among = np.isin(data.mentions.phrase, split.scored)
+    sample = draw_sample(unjudged(data.mentions), points, among, settings.sample)
     seeds = range(runs if settings.start == "random" else 1)  # other starts always agree
     return [
-        find_groups(phrases, split.groups, replace(settings, seed=seed), vocabulary).labels
+        cluster_phrases(sample, split.groups, points.pretrained, replace(settings, seed=seed))
         for seed in seeds
     ]
 
 
 def run_recipe(config: Config, trial: Trial) -> Clusterings:
     """The method that any config of the one model is."""
-    config = trial.adjust(config)
-    features, mentions = features_of(trial.data, config), trial.data.mentions
-    return [
-        group_scored(learn_split(config, features, split), features, mentions, split, trial.runs)
-        for split in trial.splits
-    ]
+    config, data = trial.adjust(config), trial.data
+    recipe = recipe_of(config)
+    if isinstance(recipe, HeadRecipe):
+        spaces = [recipe.points(recipe.completed(unjudged(data.mentions)))] * len(trial.splits)
+    else:
+        config = recipe.learner.config
+        learned = (learn_split(config, features_of(data, config), split) for split in trial.splits)
+        spaces = [metric_points(replace(metric, config=config), data) for metric in learned]
+    pairs = zip(spaces, trial.splits, strict=True)
+    return [group_scored(points, config, data, split, trial.runs) for points, split in pairs]

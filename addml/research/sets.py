@@ -12,7 +12,7 @@ from addml.corpus.reviews import read_reviews
 from addml.corpus.sources import open_sources
 from addml.errors import InputError
 from addml.opinions.records import Mentions, Search
-from addml.opinions.rules.finder import RuleFinder
+from addml.recipes.rules.finder import RuleFinder
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ def gold_tree(folder: Path) -> hierarchy.Tree:
 
 def read_mentions(data: object, listed: list[str] | None = None) -> Mentions:
     """The mentions that any input marks; else those of the listed phrases; else the rules'."""
-    return RuleFinder().mentions(read_reviews(open_sources(data, Reading())), Search(listed))
+    return RuleFinder(read_reviews(open_sources(data, Reading()))).mentions(Search(listed))
 
 
 def load_set(folder: Path) -> LabelledSet:

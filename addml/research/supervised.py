@@ -8,15 +8,16 @@ from dataclasses import replace
 import numpy as np
 
 from addml.config import Config
-from addml.learning.fitting import fit
-from addml.learning.inference import initial_metric
 from addml.metric import label_pairs
+from addml.recipes.windows.fitting import fit
+from addml.recipes.windows.inference import initial_metric
 from addml.research.protocol import (
     Clusterings,
     Method,
     Trial,
     features_of,
     group_scored,
+    metric_points,
     pairs_within,
 )
 
@@ -31,7 +32,15 @@ def gold_pairs(recipe: Config, *, sees_test: bool) -> Method:
             seen = np.arange(len(data.gold)) if sees_test else split.train
             start = initial_metric(replace(config, seed=config.seed + split.seed), features.arrays)
             metric = fit(start, features, pairs_within(label_pairs(data.gold), seen))
-            found.append(group_scored(metric, features, data.mentions, split, trial.runs))
+            found.append(
+                group_scored(
+                    metric_points(replace(metric, config=config), data),
+                    config,
+                    data,
+                    split,
+                    trial.runs,
+                )
+            )
         return found
 
     return method

@@ -1,5 +1,6 @@
 """Vectors for the leaves of a gold taxonomy, as input to the hierarchy paper's experiment."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +10,9 @@ from addml.corpus.reviews import read_sentences
 from addml.corpus.spelling import fold
 from addml.encoder.words import WordVectors, split_words, word_vectors
 from addml.errors import InputError, some
-from addml.learning.fitting import Learner
-from addml.learning.inference import embed_phrases
 from addml.opinions.records import Mentions
-from addml.research.protocol import features_of, load_encoder
-from addml.research.sets import LabelledSet, read_mentions
+from addml.research.protocol import load_encoder, recipe_of, unjudged
+from addml.research.sets import read_mentions
 from addml.vectors import unit
 
 
@@ -56,9 +55,9 @@ def _mean_words(vectors: WordVectors, terms: list[str]) -> np.ndarray:
 
 def learned_vectors(config: Config, mentions: Mentions, terms: list[str]) -> np.ndarray:
     """The terms in the space that a recipe learns on their mentions."""
-    features = features_of(LabelledSet("", mentions, np.full(len(mentions.phrases), -1)), config)
     position = {fold(phrase): i for i, phrase in enumerate(mentions.phrases)}
     if missing := [term for term in terms if fold(term) not in position]:
         raise InputError(f"No sentence mentions {some(missing)}. Remove them from groups.tsv.")
-    vectors = embed_phrases(Learner(config).learn(features), features.arrays).vector
-    return vectors[[position[fold(term)] for term in terms]]
+    recipe = recipe_of(config)
+    points = recipe.learn(recipe.completed(unjudged(replace(mentions, given=True))))
+    return points.vectors[np.array([position[fold(term)] for term in terms])]

@@ -4,13 +4,13 @@ import json
 from collections.abc import Callable
 
 from addml.arrays import digest
+from addml.edits.answer import Answer, Row
+from addml.edits.question import Question
+from addml.edits.server import Server
+from addml.edits.teacher import Teacher
+from addml.edits.vetting import Vetted
 from addml.progress import log
 from addml.store import cache
-from addml.teacher.answer import Answer, Row
-from addml.teacher.question import Question
-from addml.teacher.server import Server
-from addml.teacher.teaching import Teacher
-from addml.teacher.vetting import Vetted
 
 
 class CachedTeacher(Teacher):

@@ -4,20 +4,19 @@ import contextlib
 from itertools import count
 from pathlib import Path
 
-from addml.analysis import Model
+from addml.edits.table import COLUMNS, Edits
 from addml.errors import InputError
 from addml.progress import log
 from addml.report.tables import write_csv
 from addml.store.folder import MODEL_FILES
 from addml.store.models import load_edits
-from addml.topics.edits import COLUMNS
 
 _APPLIED = "change"  # a column that by-topic.csv has only after `apply`
 
 
-def keep_dropped_edits(out: Path, model: Model) -> None:
-    """If the run in `out` has corrections that this model lacks, save them all beside it."""
-    earlier, now = load_edits(out), model.edits
+def keep_dropped_edits(out: Path, now: Edits) -> None:
+    """If the run in `out` has corrections that are not in force `now`, save them all beside it."""
+    earlier = load_edits(out)
     dropped = len(earlier.groups.keys() - now.groups.keys()) + len(
         earlier.parents.keys() - now.parents.keys()
     )
@@ -41,9 +40,6 @@ def refuse_trained_model(out: Path) -> None:
         return
     with contextlib.suppress(OSError), (out / "by-topic.csv").open(encoding="utf-8-sig") as file:
         if _APPLIED in file.readline().strip().split(","):
-            return
-    with contextlib.suppress(OSError):  # an `apply` of format 1 has no such table
-        if b'"changes":{"reviews"' in (out / "report.html").read_bytes():
             return
     raise InputError(
         f"{out} holds a trained model, which this would replace. Choose another --out."

@@ -3,67 +3,84 @@
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import safetensors.numpy
 
 from addml import __version__
-from addml.analysis import Model
 from addml.arrays import Nested, flatten, nest
 from addml.config import Config
 from addml.corpus.columns import Reading
-from addml.counting import Tallies
+from addml.edits.table import Edits
 from addml.encoder.description import EncoderStamp
 from addml.encoder.words import WordVectors
 from addml.errors import InputError
-from addml.learning.record import Metric
-from addml.opinions.finder import SavedRules, SavedTagger
-from addml.opinions.sentiment.model import Sentiment
-from addml.pretrained.weights import from_description
+from addml.recipes.rules.sentiment import Sentiment
+from addml.recipes.windows.records import Metric
+from addml.report.counting import Tallies
 from addml.store.folder import MODEL_FILES, settle
 from addml.store.migrations import FORMAT, migrate
+from addml.tagger.weights import Weights, from_description
 from addml.topics.codebook import Codebook
-from addml.topics.coding import Coder
-from addml.topics.edits import Edits
+from addml.topics.coder import Coder
 from addml.topics.extension import SavedTopics
-from addml.topics.records import Exemplars
 from addml.topics.taxonomy import Taxonomy
+
+_AS_THE_TAGGER = "tagger"  # in place of an adapter that is the tagger itself
+
+
+@dataclass(frozen=True)
+class Network:
+    """What turns reviews into opinions with vectors. Weights are copied in, as a later release has others."""
+
+    config: Config
+    encoder: EncoderStamp | None
+    finder: Weights | Sentiment  # the tagger, or the rules' model
+    sought: list[str]  # edited phrases that the tagger did not find, and that are searched for
+    adapter: Weights | None
+    metric: Metric | None  # None where the tagger's head gives the vectors
+    word_vectors: WordVectors | None
+
+
+@dataclass(frozen=True)
+class Model:
+    """All that reading new reviews needs, besides the encoder."""
+
+    network: Network
+    topics: SavedTopics
+    phrases: dict[str, np.ndarray]  # the commonest, with the vectors that they were grouped by
+    counts: dict[str, int]  # mentions of each spelling
+    edits: Edits
+    listed: list[str] | None
+    reading: Reading
+    tallies: Tallies
 
 
 def save_model(model: Model, run: Path) -> None:
     """Write the model's files under a run's folder."""
-    config, words, coder = model.metric.config, model.word_vectors, model.topics.coder
-    settings = {name: value for name, value in vars(config).items() if name not in config.code}
-    finder, finder_arrays = _stored_finder(model.finder)
-    arrays = {
-        "params": model.metric.params,
-        "views": model.metric.views,
-        "vectors": model.topics.exemplars.vectors,
-        "codebook": {"centre": coder.centre, "vectors": coder.vectors} if coder else {},
-        "adapter": model.adapter.arrays if model.adapter else {},
-        **finder_arrays,
-        **({"word_vectors": words.table} if words else {}),
+    network, network_arrays = _stored_network(model.network)
+    coder, codebook = dict(vars(model.topics.coder)), model.topics.codebook
+    arrays = network_arrays | {
+        "vectors": np.array(list(model.phrases.values())),
+        "coder": {name: coder.pop(name) for name in ("exemplars", "centre")},
     }
     packed = safetensors.numpy.save(flatten(arrays))
     description = {
         "format": FORMAT,
         "written_by": f"addml {__version__}",
-        "config": settings,
-        "code": config.code,
-        "encoder": model.encoder and asdict(model.encoder),
+        **network,
         "reading": asdict(model.reading),
         "taxonomy": asdict(model.topics.taxonomy),
-        "codebook": coder and asdict(coder.codebook),
+        "codebook": codebook and asdict(codebook),
+        "coder": coder,
         "counts": model.counts,
-        "anchors": model.topics.exemplars.phrases,
+        "anchors": list(model.phrases),
         "edits": asdict(model.edits),
         "listed": model.listed,
         "tallies": asdict(model.tallies),
-        "adapter": model.adapter and model.adapter.describe(),
-        **finder,
-        "words": words and list(words.words),
     }
     description["checksum"] = _checksum(description, packed)
     text = json.dumps(description, ensure_ascii=False, indent=1)
@@ -71,28 +88,60 @@ def save_model(model: Model, run: Path) -> None:
     (run / MODEL_FILES[1]).write_bytes(packed)
 
 
-def _stored_finder(finder: SavedRules | SavedTagger) -> tuple[dict[str, Any], Nested]:
-    """Its JSON values and its arrays. Weights are copied in, as a later release has others."""
-    if isinstance(finder, SavedTagger):
-        tagger = finder.weights.describe() | {"sought": finder.sought}
-        return {"tagger": tagger, "sentiment": None}, {"tagger": finder.weights.arrays}
-    model = finder.sentiment
-    values = {"tagger": None, "sentiment": {"words": model.words, "bias": model.bias}}
-    return values, {"sentiment": {"weights": model.weights, "opinion": model.opinion}}
+def _stored_network(network: Network) -> tuple[dict[str, Any], Nested]:
+    """Its JSON values and its arrays."""
+    config, finder, adapter = network.config, network.finder, network.adapter
+    values: dict[str, Any] = {
+        "config": {name: value for name, value in vars(config).items() if name not in config.code},
+        "code": config.code,
+        "encoder": network.encoder and asdict(network.encoder),
+    } | dict.fromkeys(("tagger", "sentiment", "adapter", "words"))
+    arrays: Nested = {}
+    if isinstance(finder, Weights):
+        values["tagger"], arrays["tagger"] = (
+            finder.describe() | {"sought": network.sought},
+            finder.arrays,
+        )
+    else:
+        values["sentiment"] = {"words": finder.words, "bias": finder.bias}
+        arrays["sentiment"] = {"weights": finder.weights, "opinion": finder.opinion}
+    if adapter is finder:
+        values["adapter"] = _AS_THE_TAGGER
+    elif adapter:
+        values["adapter"], arrays["adapter"] = adapter.describe(), adapter.arrays
+    if network.metric:
+        arrays |= {"params": network.metric.params, "views": network.metric.views}
+    if words := network.word_vectors:
+        values["words"], arrays["word_vectors"] = list(words.words), words.table
+    return values, arrays
 
 
-def _finder(description: dict[str, Any], arrays: Nested) -> SavedRules | SavedTagger:
-    if tagger := description["tagger"]:
-        return SavedTagger(from_description(tagger, arrays["tagger"]), tagger["sought"])
-    return SavedRules(Sentiment(**description["sentiment"], **arrays["sentiment"]))
-
-
-def _topics(description: dict[str, Any], arrays: Nested) -> SavedTopics:
-    codebook = description["codebook"]
-    return SavedTopics(
-        taxonomy=Taxonomy(**description["taxonomy"]),
-        exemplars=Exemplars(description["anchors"], arrays["vectors"]),
-        coder=codebook and Coder(Codebook(**codebook), **arrays["codebook"]),
+def _network(description: dict[str, Any], arrays: Nested) -> Network:
+    config, stamp, words = (
+        Config(**description["config"]),
+        description["encoder"],
+        description["words"],
+    )
+    tagger, adapter = description["tagger"], description["adapter"]
+    finder: Weights | Sentiment
+    if tagger:
+        finder = from_description(tagger, arrays["tagger"])
+    else:
+        finder = Sentiment(**description["sentiment"], **arrays["sentiment"])
+    if adapter:
+        adapter = (
+            finder if adapter == _AS_THE_TAGGER else from_description(adapter, arrays["adapter"])
+        )
+    return Network(
+        config=config,
+        encoder=stamp and EncoderStamp(**stamp),
+        finder=finder,
+        sought=tagger["sought"] if tagger else [],
+        adapter=adapter,
+        metric=Metric(config, arrays["params"], arrays.get("views", {}))
+        if "params" in arrays
+        else None,
+        word_vectors=words and WordVectors(words, arrays["word_vectors"]),
     )
 
 
@@ -114,7 +163,7 @@ def load_model(run: Path, composer: Callable[..., Any] | None = None) -> Model:
 
     Of a user's own code, only a composer is needed to read new reviews.
     """
-    description, packed = _read(run)
+    description, arrays = _read(run)
     if name := description["code"].get("composer"):
         if composer is None:
             raise InputError(
@@ -124,7 +173,7 @@ def load_model(run: Path, composer: Callable[..., Any] | None = None) -> Model:
         description["config"]["composer"] = composer
     elif composer is not None:
         raise InputError(f"The model in {run} has a composer of addml's own. Leave yours out.")
-    return _model(description, nest(safetensors.numpy.load(packed)))
+    return _model(description, arrays)
 
 
 def load_taxonomy(run: Path) -> tuple[Taxonomy, dict[str, int], list[str]]:
@@ -134,8 +183,8 @@ def load_taxonomy(run: Path) -> tuple[Taxonomy, dict[str, int], list[str]]:
     return Taxonomy(**description["taxonomy"]), description["counts"], topics
 
 
-def _read(run: Path) -> tuple[dict[str, Any], bytes]:
-    """The checked description, in the current format, and the packed arrays."""
+def _read(run: Path) -> tuple[dict[str, Any], Nested]:
+    """The checked description and the arrays, in the current format."""
     settle(run)
     folder = run if (run / "model.json").is_file() else run / "model"
     if not (folder / "model.json").is_file():
@@ -156,20 +205,17 @@ def _read(run: Path) -> tuple[dict[str, Any], bytes]:
         raise InputError(
             f"The model in {run} is damaged ({error}). Copy it again, or rerun `addml group`."
         ) from error
-    return migrate(description), packed
+    return migrate(description, nest(safetensors.numpy.load(packed)))
 
 
-def _model(description: dict[str, Any], arrays: dict[str, Any]) -> Model:
-    stamp, words = description["encoder"], description["words"]
-    config = Config(**description["config"])
+def _model(description: dict[str, Any], arrays: Nested) -> Model:
+    coder, codebook = Coder(**description["coder"], **arrays["coder"]), description["codebook"]
     return Model(
-        metric=Metric(config, arrays["params"], arrays.get("views", {})),
-        encoder=stamp and EncoderStamp(**stamp),
-        word_vectors=words and WordVectors(words, arrays["word_vectors"]),
-        adapter=description["adapter"]
-        and from_description(description["adapter"], arrays["adapter"]),
-        finder=_finder(description, arrays),
-        topics=_topics(description, arrays),
+        network=_network(description, arrays),
+        topics=SavedTopics(
+            Taxonomy(**description["taxonomy"]), coder, codebook and Codebook(**codebook)
+        ),
+        phrases=dict(zip(description["anchors"], arrays["vectors"], strict=True)),
         counts=description["counts"],
         edits=Edits(**description["edits"]),
         listed=description["listed"],

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from addml.corpus import limits
 from addml.corpus.table import unguard
+from addml.edits.question import Question, write_question
 from addml.store.models import load_taxonomy
-from addml.teacher.question import Question, write_question
 
 
 def saved_question(run: Path, quotes: bool) -> Question:

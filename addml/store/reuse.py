@@ -3,111 +3,75 @@
 Each key lists all that its step reads, besides addml's own code.
 """
 
+import functools
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 
 import numpy as np
 
 from addml import devices
 from addml.arrays import Nested, digest, flatten
-from addml.corpus.reviews import Reviews
 from addml.encoder.encoding import Encoder
-from addml.features.records import Features, MentionArrays
-from addml.learning.fitting import Learner
-from addml.learning.inference import Pooled, embed_phrases
-from addml.learning.record import Metric
-from addml.metric import PairWeights
 from addml.opinions.records import Mentions
-from addml.opinions.rules.finder import RuleFinder
-from addml.opinions.sentiment.model import Sentiment
-from addml.opinions.tagger.finder import TaggerFinder
-from addml.opinions.tagger.scoring import Tagger
-from addml.opinions.tagger.words import Place
+from addml.recipes.rules.finder import RuleFinder
+from addml.recipes.rules.sentiment import Sentiment
+from addml.recipes.windows.fitting import Learner
+from addml.recipes.windows.records import Features, Metric
 from addml.store import cache
-from addml.topics.clustering import Clustering
-from addml.topics.grouping import find_groups
-from addml.topics.phrases import Phrases
-from addml.topics.records import Groups
-from addml.topics.vocabulary import Vocabulary
+from addml.tagger.reading import Tagged, Tagger
+
+
+def _kept(inputs: Iterable[object], compute: Callable[[], Nested]) -> Nested:
+    """Several hosts compute together, so none of them may skip its share."""
+    return compute() if devices.several_hosts() else cache.cached(cache.key(*inputs), compute)
 
 
 class CachedEncoder(Encoder):
-    """Several hosts encode together, so none of them may skip it."""
-
     def states(self, ids: list[list[int]]) -> np.ndarray:
         compute = super().states
-        if devices.several_hosts():
-            return compute(ids)
-        kept = cache.cached(
-            cache.key("states", _identity(self), ids), lambda: {"states": compute(ids)}
-        )
-        return kept["states"]
+        return _kept(("states", _identity(self), ids), lambda: {"states": compute(ids)})["states"]
 
     def pooled(self, ids: list[list[int]]) -> np.ndarray:
         compute = super().pooled
-        if devices.several_hosts():
-            return compute(ids)
-        name = cache.key("pooled", _identity(self), ids)
-        return cache.cached(name, lambda: {"vectors": compute(ids)})["vectors"]
+        return _kept(("pooled", _identity(self), ids), lambda: {"vectors": compute(ids)})["vectors"]
+
+
+class CachedTagger(Tagger):
+    def read_block(self, sentences: Sequence[str], places: np.ndarray | None) -> Tagged:
+        compute, inputs = super().read_block, ("tag", self._identity, places, *sentences)
+        return Tagged(**_kept(inputs, lambda: compute(sentences, places)._asdict()))
+
+    @functools.cached_property
+    def _identity(self) -> str:
+        weights = self.weights
+        return digest([_identity(self.encoder), weights.settings, *_named_arrays(weights.arrays)])
 
 
 class CachedRuleFinder(RuleFinder):
-    def scan(self, reviews: Reviews, listed: list[str] | None) -> list[np.ndarray]:
-        compute = super().scan
-        kept = cache.cached(
-            cache.key("scan", reviews.digest, listed),
-            lambda: {str(i): places for i, places in enumerate(compute(reviews, listed))},
+    def scan(self, listed: list[str] | None) -> list[np.ndarray]:
+        compute, inputs = super().scan, ("scan", self.reviews.digest, listed)
+        return list(
+            _kept(inputs, lambda: {str(i): x for i, x in enumerate(compute(listed))}).values()
         )
-        return list(kept.values())
 
-    def teach(self, mentions: Mentions) -> Sentiment:
-        teach = super().teach
-        if devices.several_hosts():
-            return teach(mentions)
+    def train(self, mentions: Mentions) -> Sentiment:
+        train = super().train
 
         def compute() -> Nested:
-            taught = teach(mentions)
-            return vars(taught) | {"words": json.dumps(taught.words).encode()}
+            trained = train(mentions)
+            return vars(trained) | {"words": json.dumps(trained.words).encode()}
 
         encoder = self.encoder and _identity(self.encoder)
-        kept = cache.cached(cache.key("teach", mentions.digest, encoder, int(self.seed)), compute)
+        kept = _kept(("sentiment", mentions.digest, encoder, int(self.seed)), compute)
         words = json.loads(bytes(kept["words"]))
         return Sentiment(words, kept["weights"], kept["opinion"], float(kept["bias"]))
 
     def judge(self, sentiment: Sentiment, mentions: Mentions) -> tuple[np.ndarray, np.ndarray]:
-        compute = super().judge
-        kept = cache.cached(
-            cache.key("judge", mentions.digest, *vars(sentiment).values()),
-            lambda: dict(
-                zip(("polarity", "confidence"), compute(sentiment, mentions), strict=True)
-            ),
-        )
+        compute, names = super().judge, ("polarity", "confidence")
+        inputs = "judge", mentions.digest, *vars(sentiment).values()
+        kept = _kept(inputs, lambda: dict(zip(names, compute(sentiment, mentions), strict=True)))
         return kept["polarity"], kept["confidence"]
-
-
-class CachedTagger(Tagger):
-    def score_words(self, sentences: Sequence[str], places: Sequence[list[Place]]) -> np.ndarray:
-        compute = super().score_words
-        if devices.several_hosts():
-            return compute(sentences, places)
-        name = cache.key("score", _tagger_identity(self), *sentences)
-        return cache.cached(name, lambda: {"scores": compute(sentences, places)})["scores"]
-
-
-class CachedTaggerFinder(TaggerFinder):
-    def tag(self, sentences: Sequence[str]) -> tuple[np.ndarray, list[str]]:
-        tag = super().tag
-        if devices.several_hosts():
-            return tag(sentences)
-
-        def compute() -> Nested:
-            tags, notes = tag(sentences)
-            return {"tags": tags, "notes": np.array(notes, str)}
-
-        settings = _tagger_identity(self.tagger), int(self.budget), int(self.seed)
-        kept = cache.cached(cache.key("tag", settings, digest(sentences)), compute)
-        return kept["tags"], kept["notes"].tolist()
 
 
 class CachedLearner(Learner):
@@ -115,68 +79,16 @@ class CachedLearner(Learner):
 
     def learn(self, features: Features, labels: np.ndarray | None = None) -> Metric:
         learn = super().learn
-        if self.config.code or labels is not None or devices.several_hosts():
+        if self.config.code:
             return learn(features, labels)
 
         def compute() -> Nested:
-            learned = learn(features)
+            learned = learn(features, labels)
             return {"params": learned.params, "views": learned.views}
 
-        kept = cache.cached(cache.key("learn", *self._inputs(features)), compute)
+        inputs = asdict(self.config), features.phrases, *features.arrays, labels, devices.stamp()
+        kept = _kept(("learn", *inputs), compute)
         return Metric(self.config, kept["params"], kept.get("views", {}))
-
-    def _inputs(self, features: Features) -> list[object]:
-        return [asdict(self.config), features.phrases, *features.arrays, devices.stamp()]
-
-    def prepare(self, features: Features) -> tuple[Metric, PairWeights | None]:
-        prepare = super().prepare
-        if self.config.code:
-            return prepare(features)
-
-        def compute() -> Nested:
-            start, pairs = prepare(features)
-            mined = pairs._asdict() if pairs else {}
-            return {"params": start.params, "views": start.views, "pairs": mined}
-
-        kept = cache.cached(cache.key("prepare", *self._inputs(features)), compute)
-        pairs = PairWeights(**kept["pairs"]) if kept.get("pairs") else None
-        return Metric(self.config, kept["params"], kept.get("views", {})), pairs
-
-
-def cached_phrases(learned: Metric, arrays: MentionArrays) -> Pooled:
-    """`embed_phrases`. A user's own code has no key, so it always runs."""
-    if learned.config.code:
-        return embed_phrases(learned, arrays)
-    variables = _named_arrays({"params": learned.params, "views": learned.views})
-    name = cache.key("phrases", asdict(learned.config), *variables, *arrays, devices.stamp())
-    return Pooled(**cache.cached(name, lambda: embed_phrases(learned, arrays)._asdict()))
-
-
-def cached_groups(
-    phrases: Phrases,
-    count: int | None,
-    settings: Clustering,
-    vocabulary: Vocabulary | None,
-    root_name: str | None,
-) -> Groups:
-    """`find_groups`. Edits come after it, so they never change its answer."""
-
-    def compute() -> Nested:
-        groups = find_groups(phrases, count, settings, vocabulary, root_name)
-        named = json.dumps([groups.names, groups.root, groups.other], default=int)
-        return {"labels": groups.labels, "named": named.encode()}
-
-    described = vars(phrases) | {"texts": phrases.texts.tolist()}
-    known = vars(vocabulary).values() if vocabulary else ()
-    name = cache.key("groups", *described.values(), count, settings, root_name, *known)
-    kept = cache.cached(name, compute)
-    names, root, other = json.loads(bytes(kept["named"]))
-    return Groups(names, kept["labels"], root, other)
-
-
-def _tagger_identity(tagger: Tagger) -> str:
-    head, threshold = tagger.weights.arrays["head"], tagger.weights.settings["threshold"]
-    return digest([_identity(tagger.encoder), threshold, *_named_arrays(head)])
 
 
 def _identity(encoder: Encoder) -> str:

@@ -5,22 +5,27 @@ from pathlib import Path
 from typing import Any
 
 import hierarchy
-from addml.analysis import Analysis, spelling_counts
+from addml.edits.table import COLUMNS, Edits
 from addml.progress import Counted, log
 from addml.report import tables
+from addml.report.analysis import Analysis
 from addml.report.findings import Findings
 from addml.report.rendering import render
 from addml.store.folder import LLM_EDITS
-from addml.store.models import save_model
-from addml.topics import edits
+from addml.store.models import Model, save_model
 
 
-def write_run(analysis: Analysis, findings: Findings, folder: Path) -> None:
-    """Write the tables, the tree, the report and the model into a draft folder."""
+def write_run(
+    model: Model, analysis: Analysis, findings: Findings, taught: Edits, folder: Path
+) -> None:
+    """Write the tables, the tree, the report and the model into a draft folder.
+
+    `taught` are those of the edits that a language model gave.
+    """
     log.info("Writing the tables and the report")
-    save_model(analysis.model, folder)
+    save_model(model, folder)
     taxonomy, topics = analysis.topics.taxonomy, tables.topic_rows(findings)
-    groups = tables.group_rows(taxonomy, spelling_counts(analysis.mentions, taxonomy))
+    groups = tables.group_rows(taxonomy, analysis.spelling_counts)
     mentions = Counted(tables.mention_rows(analysis), len(analysis.mentions.row))
     reviews = Counted(tables.review_rows(analysis, findings), len(analysis.mentions.rows.ids))
     files: dict[str, tuple[Sequence[str], Iterable[Sequence[Any]]]] = {
@@ -32,7 +37,7 @@ def write_run(analysis: Analysis, findings: Findings, folder: Path) -> None:
     }
     for name, (columns, rows) in files.items():
         tables.write_csv(folder / name, columns, rows)
-    if analysis.taught:
-        tables.write_csv(folder / LLM_EDITS, edits.COLUMNS, analysis.taught.rows())
+    if taught:
+        tables.write_csv(folder / LLM_EDITS, COLUMNS, taught.rows())
     (folder / "tree.json").write_bytes(hierarchy.to_json(taxonomy.tree(), heights=False).encode())
     (folder / "report.html").write_bytes(render(analysis, findings).encode())

@@ -1,21 +1,16 @@
 """k-means over phrase vectors, started from a linkage, and bound by a person's edits."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Self
-
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
-from addml.config import Config
+from addml.topics.sample import weights_of
 from addml.topics.ward import cut_steps, ward_steps
 from addml.vectors import mean_by, nearest, smooth, unit
 
 CORE = 2000
 """The most frequent phrases, which are compared pair by pair. Others join the nearest group."""
 
-_WEIGHT_POWER = 0.6
 _APART = 1e9
 _FINER = 1.2
 _ROUNDS = 50
@@ -23,90 +18,47 @@ _GROUPS_PER_ROOT = 1.6
 _MOST_GROUPS = 60
 
 
-@dataclass(frozen=True)
-class Clustering:
-    """How phrases are clustered. `Config` describes each field."""
-
-    neighbours: int = 5
-    start: str = "ward"
-    seed: int = 0
-
-    @classmethod
-    def of(cls, config: Config) -> Self:
-        return cls(config.neighbours, config.start, config.seed)
-
-    def decided(self, suits_ward: bool) -> Self:
-        """These settings, with a start of "auto" made definite."""
-        start = "ward" if suits_ward else "linkage"
-        return replace(self, start=start) if self.start == "auto" else self
-
-
-def phrase_weights(counts: np.ndarray) -> np.ndarray:
-    """A common phrase matters more than a rare one, but less than in proportion."""
-    return (counts**_WEIGHT_POWER).astype(np.float32)
-
-
-class Clusterer:
-    """Cuts one set of phrases into any number of groups up to `most`.
-
-    The phrases are in falling order of their `counts` of mentions. `pinned` [phrases] numbers the
-    group that a person gave each phrase, or is -1. Those phrases keep those numbers.
-    """
-
-    def __init__(
-        self,
-        vectors: np.ndarray,
-        counts: np.ndarray,
-        settings: Clustering,
-        most: int,
-        pinned: np.ndarray | None = None,
-    ) -> None:
-        pinned = np.full(len(vectors), -1) if pinned is None else pinned
-        self._vectors, self._settings, self._pinned = vectors, settings, pinned
-        commonest = np.arange(min(max(CORE, most), len(vectors)))
-        one_of_each_name = np.unique(pinned, return_index=True)[1]
-        self._core = core = np.union1d(commonest, one_of_each_name)
-        self._counts = counts[core]
-        self._x = smooth(unit(vectors[core]), settings.neighbours, counts[core])
-
-    def cut(self, groups: int) -> np.ndarray:
-        """[phrases] group numbers: as many as asked for, unless the pinned ones rule that out."""
-        labels, core, start = self._pinned.copy(), self._core, self._settings.start
-        pinned, x, weights = self._pinned[core], self._x, np.ones(len(core), np.float32)
-        if (labels >= 0).all():
-            return labels
-        if start == "ward":
-            weights = phrase_weights(self._counts)
-            count = int(np.clip(groups, *_possible_counts(pinned)))
-            first = _pinned_first(cut_steps(self._ward_steps, len(core), count), pinned)
-        else:
-            first = _linkage_start(x, self._counts, groups, pinned)
-        if start == "random":
-            x = x if self._settings.neighbours else self._vectors[core]
-            first = np.where(
-                pinned < 0, _random_start(x, first, pinned, self._settings.seed), first
-            )
-        labels[core] = kmeans(x, first, pinned >= 0, weights, spherical=start != "random")
-        if (rest := labels < 0).any():
-            centres = unit(mean_by(labels[core], unit(self._vectors[core]) * weights[:, None]))
-            labels[rest] = nearest(self._vectors[rest], centres, 1)[0][:, 0]
-        return labels
-
-    @cached_property
-    def _ward_steps(self) -> list[tuple[int, int]]:
-        return ward_steps(self._x, phrase_weights(self._counts), self._pinned[self._core])
-
-
 def cluster(
     vectors: np.ndarray,
     counts: np.ndarray,
-    settings: Clustering,
     groups: int | None = None,
+    neighbours: int = 5,
+    start: str = "ward",
+    seed: int = 0,
     pinned: np.ndarray | None = None,
 ) -> np.ndarray:
-    """One cut of a `Clusterer`; by default into a `useful_count` of groups."""
+    """[phrases] group numbers: as many as asked for, unless the pinned ones rule that out.
+
+    Args:
+        vectors: [phrases, width], the most mentioned first.
+        counts: [phrases] mentions.
+        groups: how many; by default a `useful_count`.
+        neighbours: as in `Config`.
+        start: as in `Config`.
+        seed: of a random start.
+        pinned: [phrases] the number of the group that a person gave each, or -1. Those keep it.
+    """
     groups = groups or useful_count(len(vectors))
-    return Clusterer(vectors, counts, settings, groups, pinned).cut(groups)
+    labels = np.full(len(vectors), -1) if pinned is None else pinned.copy()
+    if (labels >= 0).all():
+        return labels
+    one_of_each_name = np.unique(labels, return_index=True)[1]
+    core = np.union1d(np.arange(min(max(CORE, groups), len(vectors))), one_of_each_name)
+    x, fixed = smooth(unit(vectors[core]), neighbours, counts[core]), labels[core]
+    weights = weights_of(counts[core]) if start == "ward" else np.ones(len(core), np.float32)
+    if start == "ward":
+        count = int(np.clip(groups, *_possible_counts(fixed)))
+        first = _pinned_first(cut_steps(ward_steps(x, weights, fixed), len(core), count), fixed)
+    else:
+        first = _linkage_start(x, counts[core], groups, fixed)
+    if start == "random":
+        x = x if neighbours else vectors[core]
+        first = np.where(fixed < 0, _random_start(x, first, fixed, seed), first)
+    labels[core] = kmeans(x, first, fixed >= 0, weights, spherical=start != "random")
+    if (rest := labels < 0).any():
+        centres = unit(mean_by(labels[core], unit(vectors[core]) * weights[:, None]))
+        labels[rest] = nearest(vectors[rest], centres, 1)[0][:, 0]
+    return labels
 
 
 def _possible_counts(pinned: np.ndarray) -> tuple[int, int]:

@@ -1,17 +1,19 @@
 """A person's own topics: a list, or a table of `topic`, `parent`, `description` and `examples`."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 from addml.corpus.lists import listed_rows, open_lists
 from addml.corpus.table import Row, Table, unguard
 from addml.errors import InputError, some
-from addml.topics.edits import IGNORE, TOP, check_cycles
+from addml.topics.taxonomy import IGNORE, OTHER, OVERALL, TOP, check_cycles, unused
 
 _TOPIC = ("topic", "topics", "theme", "themes", "category", "categories", "code", "name", "group")
 _OTHERS = ("parent", "description", "examples")
+_GENERAL_NAMES = (OVERALL, "general", "overall satisfaction", "overall experience")
 _BETWEEN_EXAMPLES = re.compile(r"[,;|\n]")
 
 
@@ -23,6 +25,29 @@ class Codebook:
     parents: dict[str, str] = field(default_factory=dict)  # a parent may be a topic, or a heading
     descriptions: dict[str, str] = field(default_factory=dict)
     examples: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def texts(self) -> list[str]:
+        return [*self.topics, *self.descriptions.values(), *chain(*self.examples.values())]
+
+    @property
+    def root_and_other(self) -> tuple[str, str]:
+        """The names for verdicts and for what fits nowhere: the person's own, if they have such."""
+        free = (name for name in self.topics if name not in self.parents)
+        taken = {name.lower() for name in [*self.topics, *self.parents.values()]}
+        root = next((name for name in free if name.lower() in _GENERAL_NAMES), None)
+        other = next((name for name in self.topics if name.lower() == OTHER), None)
+        return root or unused([OVERALL], taken), other or unused([OTHER], taken)
+
+    def renamed(self, names: Sequence[str | None]) -> "Codebook":
+        """The codebook with a name for each topic, after edits have renamed or merged some."""
+        now = {topic: name or topic for topic, name in zip(self.topics, names, strict=True)}
+        parents = {
+            topic: now.get(above, above)
+            for topic, above in self.parents.items()
+            if now[topic] == topic
+        }
+        return replace(self, topics=list(now.values()), parents=parents)
 
 
 def read_codebook(source: Any) -> Codebook:
@@ -53,7 +78,7 @@ def read_codebook(source: Any) -> Codebook:
         for number, (topic, parent, _, _) in rows
         if parent and parent.lower() != TOP
     }
-    check_cycles(table, parents)
+    check_cycles(table.name, parents)
     return Codebook(
         topics=[topic for _, (topic, *_) in rows],
         parents={topic: parent for topic, (parent, _) in parents.items()},

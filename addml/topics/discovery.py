@@ -1,159 +1,161 @@
-"""Phrase vectors to topics: group, name and arrange."""
+"""Points to topics: cluster, name and arrange them, or code them by a person's codebook."""
 
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from addml.config import Config
 from addml.errors import some
-from addml.learning.record import Embedded
+from addml.opinions.points import Points
 from addml.opinions.records import Mentions, Opinions
 from addml.progress import announce
-from addml.topics import arranging, placement
-from addml.topics.clustering import CORE, Clustering
+from addml.topics import grouping
+from addml.topics.assignment import as_topics, commonest_phrases
 from addml.topics.codebook import Codebook
-from addml.topics.coding import Coder, code_phrases, root_and_other
-from addml.topics.grouping import FindGroups
-from addml.topics.headings import arrange_under_headings, tree_vectors
-from addml.topics.phrases import Phrases, describe_phrases
-from addml.topics.records import Exemplars, Groups, Suggestion, Topics
-from addml.topics.taxonomy import OVERALL, spellings, unused
+from addml.topics.codebook_coder import codebook_coder
+from addml.topics.coder import Coder
+from addml.topics.naming import Namer
+from addml.topics.records import Topics
+from addml.topics.sample import Sample, draw_sample, general_mentions, pointed_at, subject_group
+from addml.topics.settings import TopicSettings
+from addml.topics.taxonomy import OTHER, OVERALL, ROOT, unused
 from addml.topics.themes import suggest_topics
-from addml.topics.vocabulary import Embed, Vocabulary
-from addml.vectors import mean_by, unit
+from addml.topics.tree import COSTS, arrange
+from addml.vectors import unit
 from hierarchy.costs import Cost
 
 
 @dataclass(frozen=True)
-class Shape:
+class TopicRequest:
     """What is asked of the taxonomy."""
 
     groups: int | None  # how many; None to choose from the data
     depth: int  # the most levels below the root
     cost: Cost
-    clustering: Clustering
+    settings: TopicSettings
     codebook: Codebook | None = None  # the groups and their tree, in place of those found
-
-    @property
-    def codebook_texts(self) -> list[str]:
-        if (book := self.codebook) is None:
-            return []
-        return [*book.topics, *book.descriptions.values(), *chain(*book.examples.values())]
 
     @classmethod
     def of(
         cls, config: Config, groups: int | None, depth: int, codebook: Codebook | None = None
     ) -> Self:
-        cost = config.tree_cost if callable(config.tree_cost) else arranging.COSTS[config.tree_cost]
-        return cls(groups, depth, cost, Clustering.of(config), codebook)
-
-
-@dataclass(frozen=True)
-class Names:
-    """How names are compared with phrases."""
-
-    embed: Embed
-    vocabulary: Vocabulary | None  # only the pretrained metric has one
+        cost = config.tree_cost if callable(config.tree_cost) else COSTS[config.tree_cost]
+        settings = TopicSettings(config.neighbours, config.start, config.seed)
+        return cls(groups, depth, cost, settings, codebook)
 
 
 def discover_topics(
-    opinions: Opinions, embedded: Embedded, shape: Shape, names: Names, group: FindGroups
-) -> tuple[Topics, Coder | None]:
-    """Group the phrases and arrange the groups. A codebook also gives a coder."""
-    phrases, codebook = describe_phrases(opinions, embedded), shape.codebook
-    coder, suggestions, notes = None, [], []
-    if codebook:
-        groups, coder = code_phrases(phrases, codebook, names.embed)
-        root = root_and_other(codebook)[0]
-        parents = dict.fromkeys([*codebook.topics, *groups.names], root) | {root: ""}
-        suggestions = _suggestions(phrases, groups, names.vocabulary, list(parents))
-        notes = announce(_codebook_notes(codebook, groups))
+    opinions: Opinions, points: Points, request: TopicRequest
+) -> tuple[Topics, Coder]:
+    """An input's topics, and the coder that gives them."""
+    mentions, settings, book = opinions.mentions, request.settings, request.codebook
+    namer = Namer.of(mentions, points, settings)
+    general = general_mentions(opinions, points.by_phrase)
+    everything = np.ones(len(general), bool)
+    sample = draw_sample(opinions, points, everything, settings.sample)
+    is_general = general[sample.mention]
+    grouping.check_count(request.groups, len(sample), points.by_phrase)
+
+    if book:
+        coder = codebook_coder(book, sample.take(~is_general), points.embed, settings)
+        root, other = book.root_and_other
+        parents = dict.fromkeys(book.topics, root) | {root: ""}
     else:
-        root_name = None if opinions.verdict is None else OVERALL
-        groups = group(phrases, shape.groups, shape.clustering, names.vocabulary, root_name)
-        contexts = arranging.group_contexts(
-            embedded.contexts, groups.labels, shape.clustering.neighbours
+        coder, root = _fit_coder(opinions, points, sample, is_general, namer, request)
+        other = unused([OTHER], {name.lower() for name in filter(None, [*coder.groups, root])})
+
+    names = coder.assign(mentions, points, general)
+    if not book:
+        parents = arrange(
+            sample,
+            names[sample.mention],
+            root,
+            request.depth,
+            request.cost,
+            namer.vocabulary,
+            settings,
         )
-        parents = _arrange(phrases, groups, contexts, shape, names.vocabulary)
+    topics = as_topics(names, mentions, parents, book.parents if book else {}, other)
+    if book:
+        leftovers = draw_sample(opinions, points, ~names.astype(bool), settings.sample)
+        suggestions = suggest_topics(leftovers, len(names), namer, list(parents))
+        topics = replace(topics, suggestions=suggestions, notes=announce(_unfilled(book, topics)))
+    return topics, pin_phrases(coder, mentions, points, topics, settings)
 
-    group_of = spellings(opinions.mentions.forms, groups.names, groups.labels)
-    other = None if groups.other is None else groups.names[groups.other]
-    topics = Topics(
-        groups=groups.names,
-        labels=groups.labels,
-        taxonomy=arranging.edited(parents, codebook.parents if codebook else {}, group_of, other),
-        fit=placement.fits(phrases.vectors, groups.labels, phrases.counts),
-        doubts=_doubts(phrases, groups),
-        new_themes=None,
-        suggestions=suggestions,
-        notes=notes,
+
+def pin_phrases(
+    coder: Coder, mentions: Mentions, points: Points, topics: Topics, settings: TopicSettings
+) -> Coder:
+    """Where a phrase's mentions stay together, known phrases keep their groups and vote on new ones."""
+    if not points.by_phrase:
+        return coder
+    pinned = coder.pinned | topics.taxonomy.group_of
+    if coder.by_meaning:
+        return replace(coder, pinned=pinned)
+    chosen, vectors = commonest_phrases(mentions, points, topics)
+    names = [None if name == topics.taxonomy.other else name for name in topics.groups]
+    groups = [names[label] for label in topics.of_phrase[chosen]]
+    voting = Coder.of_phrases(
+        groups, vectors, coder.centre, settings.least_fit if points.pretrained else -1
     )
-    return topics, coder
+    return replace(voting, pinned=pinned, root=coder.root, rest=coder.rest)
 
 
-def choose_exemplars(mentions: Mentions, embedded: Embedded, topics: Topics) -> Exemplars:
-    chosen = np.flatnonzero(topics.labels >= 0)[:CORE]
-    vectors = unit(embedded.vectors[chosen]).astype(np.float16)
-    return Exemplars([mentions.phrases[i] for i in chosen], vectors)
+def _fit_coder(
+    opinions: Opinions,
+    points: Points,
+    sample: Sample,
+    general: np.ndarray,
+    namer: Namer,
+    request: TopicRequest,
+) -> tuple[Coder, str]:
+    """A coder for named clusters of the sample, and the name of the tree's root."""
+    mentions, settings, count = opinions.mentions, request.settings, request.groups
+    if general.all() or (count and not 1 <= count - 1 <= (~general).sum()):
+        general = np.zeros(len(sample), bool)
+    rest, count = sample.take(~general), count and count - int(general.any())
+    centre = grouping.shared_direction(rest) * points.pretrained
+    x = unit(unit(rest.vectors) - centre)
+    reserved = [OTHER, *[OVERALL] * (opinions.verdict is not None)]
 
+    pinned: dict[str, str] = {}
+    if points.by_phrase:
+        labels = grouping.cluster_phrases(rest, count, points.pretrained, settings)
+        centres, least_fit = rest.centres(x, labels), -1.0
+    else:
+        centres, least_fit = grouping.topic_centres(rest, x, count, settings)
+        cosines = x @ centres.T
+        labels = np.where(cosines.max(axis=1) >= least_fit, cosines.argmax(axis=1), -1)
+        filled = np.unique(labels[labels >= 0])
+        centres, labels = centres[filled], np.where(labels < 0, -1, np.searchsorted(filled, labels))
+    names = namer.name(rest, labels, reserved)
 
-def _arrange(
-    phrases: Phrases,
-    groups: Groups,
-    contexts: np.ndarray,
-    shape: Shape,
-    vocabulary: Vocabulary | None,
-) -> dict[str, str]:
-    counts, meanings = (
-        np.bincount(groups.labels, phrases.counts),
-        mean_by(groups.labels, phrases.vectors),
-    )
-    topics = [g for g in range(len(groups.names)) if g not in (groups.root, groups.other)]
-    if vocabulary is None or len(topics) < 2:
-        return arranging.arrange(
-            groups.names, contexts, meanings, counts, groups.root, shape.depth, shape.cost
+    verdicts = None
+    if general.any() and opinions.verdict is not None:
+        verdicts = OVERALL
+    elif general.any():
+        (verdicts,) = namer.name(
+            sample.take(general), np.zeros(general.sum(), int), [*reserved, *names]
         )
-    taken = {name.lower() for name in groups.names}
-    root = unused([arranging.ROOT], taken) if groups.root is None else groups.names[groups.root]
-    shares = vocabulary.heading_shares(
-        phrases.centres(vocabulary.centred(phrases.meanings), groups.labels)
-    )
-    parents = arrange_under_headings(
-        [groups.names[g] for g in topics],
-        tree_vectors(contexts, meanings, shares)[topics],
-        counts[topics],
-        shares[topics],
-        vocabulary.headings,
-        root,
-        shape.depth,
-        shape.cost,
-    )
-    return dict.fromkeys(groups.names, root) | parents | {root: ""}
+    if points.by_phrase:
+        pinned = dict(zip(rest.texts, (names[label] for label in labels), strict=True))
+    elif verdicts and count is None:
+        # A cluster that is like the verdicts holds names of the thing reviewed, and no aspect.
+        (direction,) = sample.centres(unit(unit(sample.vectors) - centre), general - 1)
+        is_verdict = centres @ direction >= settings.like_a_verdict
+        names = [verdicts if like else name for name, like in zip(names, is_verdict, strict=True)]
+
+    root = verdicts
+    if root is None and points.by_phrase:
+        subject = subject_group(pointed_at(mentions)[rest.point], rest.counts, labels)
+        root = None if subject is None else names[subject]
+    coder = Coder(pinned, verdicts, [*names], centres, centre, least_likeness=least_fit)
+    return coder, root or unused([ROOT], {name.lower() for name in names})
 
 
-def _suggestions(
-    phrases: Phrases, groups: Groups, vocabulary: Vocabulary | None, reserved: list[str]
-) -> list[Suggestion]:
-    leftovers = phrases.take(groups.labels == groups.other)
-    return (
-        suggest_topics(leftovers, phrases.counts.sum(), vocabulary, reserved) if leftovers else []
-    )
-
-
-def _codebook_notes(codebook: Codebook, groups: Groups) -> list[str]:
-    filled = {*groups.names, *codebook.parents.values()}
+def _unfilled(codebook: Codebook, topics: Topics) -> list[str]:
+    filled = {*topics.groups, *codebook.parents.values()}
     empty = [repr(topic) for topic in codebook.topics if topic not in filled]
-    return (
-        [f"No phrase fits the topic(s) {some(empty)}; they are kept for later data."]
-        if empty
-        else []
-    )
-
-
-def _doubts(phrases: Phrases, groups: Groups) -> list[placement.Doubt]:
-    first = phrases.take(np.arange(min(len(phrases), CORE)))
-    labels = groups.labels[:CORE]
-    settled = first.general & (labels == groups.root)
-    return placement.doubts(unit(first.vectors), labels, first.counts, settled)
+    note = f"No mention fits the topic(s) {some(empty)}; they are kept for later data."
+    return [note] if empty else []

@@ -1,71 +1,80 @@
-"""Phrases to named groups, beside one for the thing as a whole and one for what fits nowhere."""
-
-from collections.abc import Callable
+"""A sample of points to clusters, beside the verdicts and what fits nowhere."""
 
 import numpy as np
 
 from addml.errors import InputError
-from addml.topics import subject
-from addml.topics.clustering import Clustering, cluster, useful_count
-from addml.topics.naming import name_by_phrases, name_groups
-from addml.topics.phrases import Phrases
-from addml.topics.records import Groups
-from addml.topics.settling import GENERAL, MISFIT, settled_clusters
-from addml.topics.taxonomy import OTHER
-from addml.topics.vocabulary import Vocabulary
+from addml.topics.clustering import cluster
+from addml.topics.covering import cover
+from addml.topics.sample import Sample
+from addml.topics.settings import TopicSettings
+from addml.vectors import unit
 
-FindGroups = Callable[[Phrases, int | None, Clustering, Vocabulary | None, str | None], Groups]
+_PRIOR_POINTS = 10
+_ROOM_FOR_OTHER = 4  # topics; with fewer, every mention joins one
 
 
-def find_groups(
-    phrases: Phrases,
-    count: int | None,
-    settings: Clustering,
-    vocabulary: Vocabulary | None,
-    root_name: str | None = None,
-) -> Groups:
-    """`count` groups in all, or as many as suit the phrases.
+def shared_direction(sample: Sample) -> np.ndarray:
+    """[width] the mean, shrunk: centring a few points on their own would set even synonyms opposite."""
+    return unit(sample.vectors).sum(axis=0) / (len(sample) + _PRIOR_POINTS)
 
-    The general phrases make one group, which no others join, and which has any `root_name`; only
-    the tagger's own phrases have one. Without a vocabulary, which only the pretrained metric has,
-    every other phrase joins a cluster.
-    """
-    if count and count > len(phrases):
+
+def check_count(count: int | None, points: int, by_phrase: bool) -> None:
+    if count and count > points:
         raise InputError(
-            f"{count:,} groups were asked for, but there are only {len(phrases):,} phrases. "
-            "Lower --groups, or leave it out."
+            f"{count:,} groups were asked for, but there are only {points:,} "
+            f"{'phrases' if by_phrase else 'distinct mentions'}. Lower --groups, or leave it out."
         )
-    general, specific = phrases.general, int((~phrases.general).sum())
-    if not specific or (count and not 1 <= count - 1 <= specific):
-        general = np.zeros(len(phrases), bool)
-    rest, topics = phrases.take(~general), count and count - int(general.any())
-    settings = settings.decided(suits_ward=bool(vocabulary or root_name))
-    reserved = [root_name] if root_name else []
-    labels = np.full(len(phrases), GENERAL)
-    if vocabulary is None:
-        topics = topics or useful_count(len(rest))
-        labels[~general] = cluster(rest.vectors, rest.counts, settings, topics)
-        names = name_by_phrases(phrases, labels, reserved)
-    else:
-        verdicts = None
-        if general.any():
-            (verdicts,) = phrases.centres(vocabulary.centred(phrases.meanings), general - 1)
-        labels[~general] = settled_clusters(rest, topics, settings, vocabulary, verdicts)
-        names = name_groups(phrases, labels, vocabulary, [*reserved, OTHER])
 
-    root, other = None, None
-    if (labels == MISFIT).any():
-        other = len(names)
-        names.append(OTHER)
-        labels[labels == MISFIT] = other
-    general = labels == GENERAL
-    if general.any():
-        names += reserved or name_by_phrases(
-            phrases.take(general), np.zeros(general.sum(), int), names
+
+def cluster_phrases(
+    sample: Sample, count: int | None, pretrained: bool, settings: TopicSettings
+) -> np.ndarray:
+    """[phrases] a cluster for every one: `count` clusters, or as many as suit them."""
+    start = settings.start if settings.start != "auto" else "ward" if pretrained else "linkage"
+    labels = cluster(
+        sample.vectors, sample.counts, count, settings.neighbours, start, settings.seed
+    )
+    if count or not pretrained:
+        return labels
+    return _merge_twins(
+        sample, unit(unit(sample.vectors) - shared_direction(sample)), labels, settings
+    )
+
+
+def topic_centres(
+    sample: Sample, x: np.ndarray, count: int | None, settings: TopicSettings
+) -> tuple[np.ndarray, float]:
+    """[topics, width] centres for the sample's centred vectors `x`, and the fit that a mention needs.
+
+    Where some mentions lack that fit, their group is one of the `count`.
+    """
+
+    def centres(count: int | None) -> np.ndarray:
+        if settings.start == "auto":
+            return cover(x, sample.weights, count, settings)
+        count = count or len(cover(x, sample.weights, None, settings))
+        return sample.centres(
+            x, cluster(x, sample.counts, count, settings.neighbours, settings.start, settings.seed)
         )
-        labels[general] = len(names) - 1
-    if general.any() and root_name:
-        root = len(names) - 1
-    else:
-        root = subject.subject_group(phrases.pointed, phrases.counts, labels)
-    return Groups(names, labels, None if root == other else root, other)
+
+    if count is None:
+        found = centres(None)
+        labels = np.unique((x @ found.T).argmax(axis=1), return_inverse=True)[1]
+        return sample.centres(x, _merge_twins(sample, x, labels, settings)), settings.least_fit
+    if count > _ROOM_FOR_OTHER:
+        found = centres(count - 1)
+        if (x @ found.T).max(axis=1).min() < settings.least_fit - 0.01:
+            return found, settings.least_fit
+    return centres(count), -1
+
+
+def _merge_twins(
+    sample: Sample, x: np.ndarray, labels: np.ndarray, settings: TopicSettings
+) -> np.ndarray:
+    while True:
+        centres = sample.centres(x, labels)
+        cosines = np.triu(centres @ centres.T, 1)
+        if cosines.max() < settings.twins:
+            return labels
+        first, second = np.unravel_index(cosines.argmax(), cosines.shape)
+        labels = np.where(labels == second, first, labels - (labels > second))

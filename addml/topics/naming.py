@@ -1,107 +1,135 @@
-"""Each group's name: a known name that fits it, or one of its own phrases."""
+"""Each group's name: one of its own phrases, or a known name that its mentions bear out."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from addml.corpus.spelling import fold
+from addml.opinions import lexicons, parts_of_speech
 from addml.opinions.inflection import fold_inflections
-from addml.topics.phrases import Phrases
+from addml.opinions.points import Points
+from addml.opinions.records import Mentions
+from addml.topics.sample import Sample
+from addml.topics.settings import TopicSettings
 from addml.topics.taxonomy import unused
-from addml.topics.vocabulary import Vocabulary
+from addml.topics.vocabulary import Vocabulary, load_vocabulary
 from addml.vectors import mean_by, unit
 
 _KNOWN_CANDIDATES, _OWN_CANDIDATES = 8, 10
-_OWN_HANDICAP = 0.3  # a group's own phrases are bound to lie near its centre
-_UNUSED_HANDICAP = 0.08  # for a known name whose words the group does not use
-_COVERAGE_WEIGHT = 0.35
-_LEAST_COVERAGE = 0.1
 _JOINING = frozenset(["and", "of", "for", "on", "to"])
+_NOUN_PHRASE = re.compile(r"((JJ|VBG|NNS?) ){0,2}NNS?")  # in Penn tags
+_MENTIONS_SEARCHED, _COMMONEST = 50_000, 60
+_NAMED_IF_CAPITALISED = 0.3  # of its uses inside a sentence
 
 
-def name_by_phrases(
-    phrases: Phrases, labels: np.ndarray, reserved: Collection[str] = ()
-) -> list[str]:
-    """Unique names that avoid the `reserved` ones, each a phrase that is frequent and central.
+@dataclass(frozen=True)
+class Namer:
+    """Names groups of one input's points."""
 
-    A phrase with a negative label is in no group.
-    """
-    grouped = labels >= 0
-    phrases, labels = phrases.take(grouped), labels[grouped]
-    x, counts = unit(phrases.vectors), phrases.counts
-    centres = unit(mean_by(labels, x * np.sqrt(counts, dtype=np.float32)[:, None]))
-    centrality = np.maximum(np.einsum("pd,pd->p", x, centres[labels]), 0.01)
-    order = np.lexsort((-centrality * np.sqrt(counts), labels))
-    members = np.split(order, np.cumsum(np.bincount(labels))[:-1])
-    taken = {name.lower() for name in reserved}
-    best = ((" ".join(phrases.texts[i].split()) for i in group[:5]) for group in members)
-    return [unused(candidates, taken) for candidates in best]
+    settings: TopicSettings
+    vocabulary: Vocabulary | None = None  # only a pretrained space knows where its names lie
+    proper_names: Collection[str] = ()
+
+    @classmethod
+    def of(cls, mentions: Mentions, points: Points, settings: TopicSettings) -> Self:
+        vocabulary = load_vocabulary(points.embed) if points.pretrained else None
+        return cls(settings, vocabulary, _proper_names(mentions))
+
+    def name(self, sample: Sample, labels: np.ndarray, reserved: Collection[str] = ()) -> list[str]:
+        """Unique names for the groups from 0 up. The best fitting group has the first choice."""
+        groups = [sample.take(labels == group) for group in range(labels.max() + 1)]
+        commonest = [
+            text for text, _ in sample.take(labels >= 0).phrase_counts().most_common(_COMMONEST)
+        ]
+        # Only a group's own words can bear out a known name, and those names are English.
+        is_english = self.vocabulary and parts_of_speech.is_english(" ".join(commonest).split())
+        offers = [
+            (-merit, number, " ".join(name.split()))
+            for number, group in enumerate(groups)
+            for name, merit in (self._merits(group) if is_english else _own_merits(group)).items()
+        ]
+        chosen: dict[int, str] = {}
+        taken = set(map(fold, reserved))
+        for _, number, name in sorted(offers):
+            if number not in chosen and fold(name) not in taken:
+                chosen[number] = name
+                taken.add(fold(name))
+        spelled = {name.lower() for name in [*reserved, *chosen.values()]}
+        for _, number, name in sorted(offers):
+            if number not in chosen:  # every name that fits it is taken
+                chosen[number] = unused([name], spelled)
+        return [chosen[number] for number in range(len(groups))]
+
+    def _merits(self, group: Sample) -> dict[str, float]:
+        """A name is good if it lies near the group's centre, and if the mentions use its words."""
+        assert self.vocabulary is not None
+        vocabulary, settings, counts = self.vocabulary, self.settings, group.phrase_counts()
+        meanings = vocabulary.centred(group.meanings)
+        (centre,) = group.centres(meanings, np.zeros(len(group), int))
+        mentions_of: Counter[str] = Counter()
+        for text, count in counts.items():
+            mentions_of.update(dict.fromkeys(_words(text), count))
+
+        def coverage(name: str) -> float:
+            """The share of mentions that use its least used word, or clip it as "mic" does."""
+            uses = (mentions_of[w] + mentions_of[w[:3]] * (len(w) > 7) for w in _words(name))
+            return min(uses) / counts.total()
+
+        cosines, fits = vocabulary.vectors @ centre, {}
+        for i in np.argsort(-cosines):
+            is_used = coverage(vocabulary.names[i]) >= settings.least_coverage
+            if is_used or vocabulary.is_general[i]:
+                fits[vocabulary.names[i]] = cosines[i] - settings.unused_handicap * (not is_used)
+            if len(fits) == _KNOWN_CANDIDATES:
+                break
+        for text, _ in counts.most_common(_OWN_CANDIDATES):
+            if text not in self.proper_names and is_plain_noun_phrase(text):
+                fit = (
+                    unit(meanings[group.texts == text].mean(axis=0)) @ centre
+                    - settings.own_handicap
+                )
+                fits[text] = max(fit, fits.get(text, fit))
+        return {name: fit + settings.coverage_weight * coverage(name) for name, fit in fits.items()}
 
 
-def name_groups(
-    phrases: Phrases, labels: np.ndarray, vocabulary: Vocabulary | None, reserved: Collection[str]
-) -> list[str]:
-    """As `name_by_phrases`, but in English known names compete with a group's plain noun phrases.
-
-    Only a group's own words can bear out a known name, and those names are English.
-    """
-    if vocabulary is None or not phrases.are_english():
-        return name_by_phrases(phrases, labels, reserved)
-    return [name for name, _ in choose_names(phrases, labels, vocabulary, reserved)]
-
-
-def choose_names(
-    phrases: Phrases, labels: np.ndarray, vocabulary: Vocabulary, reserved: Collection[str] = ()
-) -> list[tuple[str, float]]:
-    """Each group's name and its merit. The best fitting group has the first choice."""
-    offers = [
-        (merit, group, name)
-        for group in range(labels.max() + 1)
-        for name, merit in _name_merits(phrases.take(labels == group), vocabulary).items()
-    ]
-    offers.sort(reverse=True)
-    chosen: dict[int, tuple[str, float]] = {}
-    taken = set(map(fold, reserved))
-    for merit, group, name in offers:
-        if group not in chosen and fold(name) not in taken:
-            chosen[group] = name, merit
-            taken.add(fold(name))
-    spelled = {name.lower() for name in [*reserved, *(name for name, _ in chosen.values())]}
-    for _, group, name in offers:
-        if group not in chosen:  # every name that fits it is taken
-            chosen[group] = unused([name], spelled), 0.0
-    return [chosen[group] for group in sorted(chosen)]
+def is_plain_noun_phrase(text: str) -> bool:
+    """Whether it is no brand, model number, misspelling or verdict."""
+    words = text.split()
+    vague = lexicons.word_list("vague") | {"work"}  # as in "works well"
+    tags = " ".join(lexicons.parts_of_speech().get(word, "unknown") for word in words)
+    return (
+        all(word.isalpha() for word in words)
+        and bool(_NOUN_PHRASE.fullmatch(tags))
+        and not all({word, word.removesuffix("s")} & vague for word in words)
+        and not any(abs(lexicons.opinion_words().get(word, 0)) > 1.5 for word in words)
+    )
 
 
-def _name_merits(group: Phrases, vocabulary: Vocabulary) -> dict[str, float]:
-    """A name is good if it lies near the group's centre, and if the mentions use its words."""
-    meanings = vocabulary.centred(group.meanings)
-    (centre,) = group.centres(meanings, np.zeros(len(group), int))
-    mentions_of: Counter[str] = Counter()
-    for text, count in zip(group.texts, group.counts, strict=True):
-        mentions_of.update(dict.fromkeys(_words(text), count))
-
-    def coverage(name: str) -> list[float]:
-        """For each of its words, the share of mentions that use it, or clip it as "mic" does."""
-        uses = (
-            mentions_of[word] + mentions_of[word[:3]] * (len(word) > 7) for word in _words(name)
-        )
-        return [count / group.counts.sum() for count in uses]
-
-    cosines, fits = vocabulary.vectors @ centre, {}
-    for i in np.argsort(-cosines):
-        name = vocabulary.names[i]
-        is_used = max(coverage(name)) >= _LEAST_COVERAGE
-        if is_used or vocabulary.is_general[i]:
-            fits[name] = float(cosines[i]) - _UNUSED_HANDICAP * (not is_used)
-        if len(fits) == _KNOWN_CANDIDATES:
-            break
-    for i in filter(group.could_be_a_name, range(min(len(group), _OWN_CANDIDATES))):
-        text, fit = group.texts[i], float(meanings[i] @ centre) - _OWN_HANDICAP
-        fits[text] = max(fit, fits.get(text, fit))
-    return {name: fit + _COVERAGE_WEIGHT * min(coverage(name)) for name, fit in fits.items()}
+def _own_merits(group: Sample) -> dict[str, float]:
+    """In any language: a phrase is a good name if it is frequent and central."""
+    texts, phrase = np.unique(group.texts, return_inverse=True)
+    x = unit(mean_by(phrase, unit(group.vectors)))
+    size = np.sqrt(np.bincount(phrase, group.counts))
+    merits = size * np.maximum(x @ unit(size @ x), 0.01)
+    return {texts[i]: merits[i] for i in np.argsort(-merits, kind="stable")[:_OWN_CANDIDATES]}
 
 
 def _words(text: str) -> set[str]:
     return {fold_inflections(word) for word in text.split() if word not in _JOINING} or {text}
+
+
+def _proper_names(mentions: Mentions) -> set[str]:
+    """The phrases that often have a capital where the word before them has none."""
+    step = len(mentions.phrase) // _MENTIONS_SEARCHED + 1
+    uses = np.zeros((len(mentions.phrases), 2))
+    spans = mentions.spans.take(slice(None, None, step))
+    for phrase, (text, start, end) in zip(mentions.phrase[::step], spans, strict=True):
+        before = text[max(start - 20, 0) : start].split()[-1:]
+        if before and before[0].isalpha() and before[0].islower():
+            uses[phrase, int(not text[start:end].islower())] += 1
+    capitalised = np.flatnonzero(uses[:, 1] > _NAMED_IF_CAPITALISED * uses.sum(axis=1))
+    return {mentions.phrases[i] for i in capitalised}

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from addml.corpus.languages import ENGLISH, language_of
 from addml.corpus.spelling import PIECE
+from addml.opinions import parts_of_speech
 from addml.opinions.inflection import fold_inflections
-from addml.opinions.rules import parts_of_speech
-from addml.opinions.sentiment.nearby import NEGATIONS
+from addml.recipes.rules.nearby import NEGATIONS
 
 _REACH = 60  # characters on each side
 _MOST_WORDS = 3

@@ -1,49 +1,65 @@
-"""Coherent themes among phrases that fit no group."""
+"""Coherent themes among the mentions that fit no group."""
 
 from collections.abc import Collection
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from addml.topics.clustering import CORE
-from addml.topics.naming import name_groups
-from addml.topics.phrases import Phrases
-from addml.topics.records import Groups, Suggestion
-from addml.topics.settling import MISFIT
-from addml.topics.vocabulary import Vocabulary
+from addml.topics.clustering import CORE, cluster
+from addml.topics.naming import Namer
+from addml.topics.records import Suggestion
+from addml.topics.sample import Sample
+from addml.vectors import unit
 
-_SAME_THEME = 0.45  # the mean cosine between two sets of phrases
 _LEAST_MENTIONS = 3
-_LEAST_SHARE = 0.002  # of all the input's mentions
-_MOST_THEMES = 8
 _SHOWN_PHRASES = 5
 
 
 def find_themes(
-    phrases: Phrases, all_mentions: int, vocabulary: Vocabulary | None, reserved: Collection[str]
-) -> Groups:
-    """The few largest, in falling order. Other phrases have the label MISFIT."""
-    x = (vocabulary.centred(phrases.meanings) if vocabulary else phrases.vectors)[:CORE] + 1e-6
-    clusters = np.zeros(len(x), int)
+    sample: Sample, all_mentions: int, namer: Namer, reserved: Collection[str]
+) -> tuple[list[str], np.ndarray]:
+    """The names of the few largest, in falling order, and [points] each one's theme or -1."""
+    if not len(sample):
+        return [], np.zeros(0, int)
+    settings, vocabulary = namer.settings, namer.vocabulary
+    x = unit(vocabulary.centred(sample.meanings) if vocabulary else sample.vectors)
+    clusters = np.zeros(min(len(x), CORE), int)
     if len(x) > 1:
-        clusters = fcluster(linkage(x, "average", "cosine"), 1 - _SAME_THEME, "distance")
-    sizes = np.bincount(clusters, phrases.counts[:CORE])
-    largest = np.argsort(-sizes, kind="stable")[:_MOST_THEMES]
-    largest = largest[sizes[largest] >= max(_LEAST_MENTIONS, _LEAST_SHARE * all_mentions)]
-    labels = np.full(len(phrases), MISFIT)
-    for theme, cluster in enumerate(largest):
-        labels[:CORE][clusters == cluster] = theme
+        steps = linkage(x[:CORE] + 1e-6, "average", "cosine")
+        clusters = fcluster(steps, 1 - settings.same_theme, "distance")
+    sizes = (
+        np.bincount(clusters, sample.counts[:CORE])
+        * sample.counts.sum()
+        / sample.counts[:CORE].sum()
+    )
+    largest = np.argsort(-sizes, kind="stable")[: settings.most_themes]
+    largest = largest[
+        sizes[largest] >= max(_LEAST_MENTIONS, settings.least_theme_share * all_mentions)
+    ]
+    labels = np.full(len(x), -1)
+    for theme, number in enumerate(largest):
+        labels[:CORE][clusters == number] = theme
     if not len(largest):
-        return Groups([], labels)
-    return Groups(name_groups(phrases, labels, vocabulary, reserved), labels)
+        return [], labels
+    return namer.name(sample, labels, reserved), labels
+
+
+def all_as_themes(
+    sample: Sample, namer: Namer, reserved: Collection[str]
+) -> tuple[list[str], np.ndarray]:
+    """Without the pretrained metric, nothing tells which are coherent, so every phrase joins one."""
+    labels = cluster(unit(sample.vectors), sample.counts, None, neighbours=0, start="linkage")
+    return namer.name(sample, labels, reserved), labels
 
 
 def suggest_topics(
-    phrases: Phrases, all_mentions: int, vocabulary: Vocabulary | None, reserved: Collection[str]
+    sample: Sample, all_mentions: int, namer: Namer, reserved: Collection[str]
 ) -> list[Suggestion]:
-    themes = find_themes(phrases, all_mentions, vocabulary, reserved)
-    members = (phrases.take(themes.labels == theme) for theme in range(len(themes.names)))
-    return [
-        Suggestion(name, int(own.counts.sum()), own.texts[:_SHOWN_PHRASES].tolist())
-        for name, own in zip(themes.names, members, strict=True)
-    ]
+    names, labels = find_themes(sample, all_mentions, namer, reserved)
+    suggestions = []
+    for theme, name in enumerate(names):
+        own = sample.take(labels == theme).phrase_counts()
+        suggestions.append(
+            Suggestion(name, own.total(), [text for text, _ in own.most_common(_SHOWN_PHRASES)])
+        )
+    return suggestions

@@ -1,17 +1,14 @@
 """The names that addml knows for topics, and their headings."""
 
 import functools
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import resources
 
 import numpy as np
 from scipy.special import softmax
 
+from addml.opinions.points import Embed
 from addml.vectors import unit
-
-Embed = Callable[[Sequence[str]], np.ndarray]
-"""Texts to unit vectors, in the space of the phrases' meanings."""
 
 _TEMPERATURE = 0.07
 _UNSURE_TO_SURE = (0.35, 0.7)  # cosines with the nearest name
@@ -61,6 +58,6 @@ def known_names() -> list[str]:
 @functools.cache
 def _entries() -> dict[str, str]:
     """Each name as its file writes it, with its heading."""
-    text = resources.files("addml.pretrained").joinpath("topics.txt").read_text("utf-8")
+    text = resources.files(__package__).joinpath("names.txt").read_text("utf-8")
     entries = (line.split(": ") for line in text.splitlines() if not line.startswith("#"))
     return {name: heading for heading, names in entries for name in names.split(", ")}

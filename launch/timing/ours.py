@@ -53,8 +53,8 @@ def products(file: Path) -> float:
 def _training(file: Path) -> Callable[[], Any]:
     """A run of the paper's network on the arrays and pairs in a file."""
     from addml import metric
-    from addml.learning import assembly
-    from addml.learning.inference import initial_metric
+    from addml.recipes.windows import assembly
+    from addml.recipes.windows.inference import initial_metric
 
     stored, config = np.load(file), RECIPES["paper"]
     arrays = metric.MentionArrays._make(stored[name] for name in metric.MentionArrays._fields)

@@ -2,10 +2,11 @@ import openpyxl
 import pytest
 
 from addml import InputError
+from addml.edits.sources import read_corrections
+from addml.edits.table import read_edits
 from addml.opinions.listed import read_phrases
-from addml.teacher.sources import read_corrections
 from addml.topics.codebook import read_codebook
-from addml.topics.edits import IGNORE, TOP, read_edits
+from addml.topics.taxonomy import IGNORE, TOP
 
 
 def saved(path, *sheets):

@@ -11,9 +11,9 @@ from addml import InputError
 from addml.encoder import Encoder, init_adapter, load_encoder
 from addml.encoder.hub import locate
 from addml.encoder.packing import pack
-from addml.features.extraction import featurise
-from addml.features.windows import sample, window
 from addml.metric import train
+from addml.recipes.windows.features import featurise
+from addml.recipes.windows.windows import sample, window
 from addml.vectors import unit
 from tests.helpers import DEMO, FIXTURES, python, read
 

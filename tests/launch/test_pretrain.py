@@ -5,17 +5,17 @@ import numpy as np
 import pytest
 
 import addml
-from addml.opinions.tagger.network import OPINION, POLARITY, VERDICT
-from addml.opinions.tagger.words import word_places
-from addml.pretrained.weights import load_weights
-from addml.pretraining.labelled import Label, Sentence, read_domains
-from addml.pretraining.setup import read_training_data
-from addml.pretraining.span_targets import (
+from addml.research.labelled import Label, Sentence, read_domains
+from addml.research.synthetic import parse_marked
+from addml.research.training_data import read_training_data
+from addml.tagger.network import OPINION, POLARITY, VERDICT
+from addml.tagger.targets import (
     POLARITY_LOSS,
     labelled_targets,
     run_together,
 )
-from addml.pretraining.synthetic import parse_marked
+from addml.tagger.weights import load_weights
+from addml.tagger.words import word_places
 from tests.helpers import flat, python, write_csv
 
 HEADER = "review sentence target_start target_end cue_start cue_end topic polarity".split()

@@ -8,9 +8,9 @@ from scipy.spatial.distance import cdist
 from scipy.special import logsumexp
 
 from addml import RECIPES, metric
-from addml.learning import assembly
-from addml.learning.inference import embed_phrases, initial_metric
 from addml.metric.wordnet import senses, similarities
+from addml.recipes.windows import assembly
+from addml.recipes.windows.inference import embed_phrases, initial_metric
 from tests.helpers import random_arrays, random_pairs
 
 PAPER = replace(RECIPES["paper"], hidden=(6, 5), output_dim=3, batch_size=6, steps=1, dropout=0.0)

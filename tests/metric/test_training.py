@@ -12,8 +12,8 @@ import optax
 import pytest
 
 from addml import RECIPES, metric
-from addml.learning import assembly
-from addml.learning.inference import embed_phrases, initial_metric
+from addml.recipes.windows import assembly
+from addml.recipes.windows.inference import embed_phrases, initial_metric
 from addml.vectors import unit
 from tests.helpers import DEMO, ROOT, flat, python, random_arrays, random_pairs, read_csv
 

@@ -6,7 +6,7 @@ from addml import InputError
 from addml.corpus.sentences import split_sentences
 from addml.corpus.spelling import fold
 from addml.opinions.listed import PhraseList, read_phrases
-from addml.opinions.rules import candidates
+from addml.recipes.rules import candidates
 from tests.helpers import DEMO, found, read, write_csv
 
 

@@ -2,8 +2,8 @@ import pytest
 
 from addml.corpus.ratings import SENTIMENTS
 from addml.encoder.encoding import Encoder
-from addml.opinions.sentiment.model import judge
-from addml.opinions.sentiment.teaching import teach
+from addml.recipes.rules.sentiment import judge
+from addml.recipes.rules.sentiment_training import teach
 from tests.helpers import DEMO, read
 
 CASES = [

@@ -4,19 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from addml.pretraining import evaluation, synthetic
 from hypothesis import given
 from hypothesis import strategies as st
 
 import addml
 from addml.corpus.ratings import SENTIMENTS
 from addml.opinions.records import Search
-from addml.opinions.tagger.decoding import Scored, find_tags
-from addml.opinions.tagger.finder import TaggerFinder
-from addml.opinions.tagger.network import OPINION, OUTPUTS, POLARITY
-from addml.opinions.tagger.scoring import Tagger
-from addml.opinions.tagger.words import passages, word_places
-from addml.pretrained.weights import load_weights
-from addml.pretraining import evaluation, synthetic
+from addml.tagger.decoding import Scored, find_tags
+from addml.tagger.finder import TaggerFinder
+from addml.tagger.network import OPINION, OUTPUTS, POLARITY
+from addml.tagger.reading import Tagger
+from addml.tagger.weights import load_weights
+from addml.tagger.words import passages, word_places
 from tests.helpers import DEMO, FIXTURES, ROOT, read_csv, reviews_of, snapshot
 
 
@@ -198,7 +198,7 @@ def test_with_no_way_to_its_encoder_the_rules_stand_in_unless_the_tagger_was_ask
     def unreachable(*_):
         raise addml.InputError("not cached")
 
-    monkeypatch.setattr("addml.pretrained.choice.locate_again", unreachable)
+    monkeypatch.setattr("addml.recipes.choice.locate_again", unreachable)
     result = addml.AspectModel(encoder=tiny).fit_transform(DEMO)
     assert any("the rules find the phrases" in note for note in result.notes)
     with pytest.raises(addml.InputError, match="not cached"):

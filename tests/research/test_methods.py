@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from addml import RECIPES, AspectModel
-from addml.learning.fitting import Learner
+from addml.recipes.windows.fitting import Learner
 from addml.research import bags, baselines, dflda, lem, protocol, scores, sources
 from addml.research.sets import gold_groups, load_set
 from addml.vectors import unit

@@ -6,11 +6,11 @@ import pytest
 import addml
 from addml.encoder import Encoder, init_adapter
 from addml.encoder.hub import locate
-from addml.features.records import Features
-from addml.learning.fitting import Learner
 from addml.opinions import lexicons
 from addml.opinions.records import Search
-from addml.opinions.rules.finder import RuleFinder
+from addml.recipes.rules.finder import RuleFinder
+from addml.recipes.windows.fitting import Learner
+from addml.recipes.windows.records import Features
 from addml.store import cache, reuse
 from tests.helpers import DEMO, random_arrays, reviews_of, snapshot
 

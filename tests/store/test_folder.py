@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import addml
+from addml.edits.table import Edits
 from addml.store import folder, writing
 from addml.store.migrations import FORMAT
 from addml.store.models import load_model, save_model
-from addml.topics.edits import Edits
 from tests.helpers import DEMO, python, snapshot
 
 

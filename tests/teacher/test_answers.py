@@ -6,9 +6,9 @@ import pytest
 
 import addml
 from addml.corpus.spelling import fold
-from addml.teacher.answer import Row, parse_answer
-from addml.teacher.question import MOST_TOKENS, write_question
-from addml.teacher.vetting import vet
+from addml.edits.answer import Row, parse_answer
+from addml.edits.question import MOST_TOKENS, write_question
+from addml.edits.vetting import vet
 from addml.topics.taxonomy import Taxonomy
 from tests.helpers import DEMO, read_csv, write_csv
 

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from addml.topics.headings import arrange_under_headings
+from addml.topics.phrases import Phrases
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -7,14 +9,12 @@ from sklearn.metrics import adjusted_rand_score
 
 import hierarchy
 from addml import InputError
+from addml.edits.table import read_edits
 from addml.topics import arranging, clustering, placement
 from addml.topics.clustering import Clustering
-from addml.topics.edits import IGNORE, read_edits
 from addml.topics.grouping import find_groups
-from addml.topics.headings import arrange_under_headings
 from addml.topics.naming import name_by_phrases
-from addml.topics.phrases import Phrases
-from addml.topics.taxonomy import lineage, tidy
+from addml.topics.taxonomy import IGNORE, lineage, tidy
 from addml.topics.themes import find_themes
 from addml.topics.vocabulary import load_vocabulary
 from addml.topics.ward import cut_steps, ward_steps

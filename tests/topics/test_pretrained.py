@@ -4,11 +4,11 @@ import json
 
 import numpy as np
 import pytest
+from addml.pretraining import evaluation, synthetic
 
 import addml
 from addml.encoder import Encoder
-from addml.pretrained.weights import load_weights
-from addml.pretraining import evaluation, synthetic
+from addml.tagger.weights import load_weights
 from addml.topics.statements import statement
 from addml.topics.taxonomy import lineage
 from addml.topics.vocabulary import known_names

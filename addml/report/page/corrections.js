@@ -74,6 +74,7 @@ function rename(node, typed) {
   const target = existing(typed) === node ? null : existing(typed);
   const name = target?.name ?? typed;
   if (refusal(name) || name === node.name) return refusal(name);
+  if (node.uses.length && !node.phrases.length) return "Each of this group’s phrases is commoner in another, so no row of edits.csv can name it.";
   if (node === tree.root && !node.phrases.length) return "The root has no phrases, so it keeps its name.";
   const changes = assign(node.phrases, name);
   const { groups, parents } = currentEdits();

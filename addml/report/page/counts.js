@@ -1,7 +1,7 @@
 // Each node's counts of reviews, with all that is below it.
-// A node with the same phrases as one of the run has the run's own figures. Others are counted here.
+// A node with the same mentions as one of the run has the run's own figures. Others are counted here.
 
-const signature = (node) => phrasesOf(node).map((phrase) => phrase.index).sort((a, b) => a - b).join();
+const signature = (node) => usesOf(node).map((use) => use.index).sort((a, b) => a - b).join();
 const savedTree = buildTree({ groups: new Map(), parents: new Map() });
 const savedFigures = new Map(data.nodes.flatMap((saved, index) =>
   savedTree.nodes.has(saved.name) ? [[signature(savedTree.nodes.get(saved.name)), { ...saved, index }]] : []));

@@ -30,7 +30,7 @@ function drawDetail() {
     [NEGATIVE, POSITIVE].map((polarity) => whatPeopleSay(node, polarity)),
     data.by?.trend && trendChart(node),
     el("h3", {}, "Phrases, with their mentions"),
-    chips(phrasesOf(node)),
+    chips(usesOf(node)),
     editing && phraseForm(editing),
     figures.words.length > 0 && hint(`Words that attention weighed: ${figures.words.join(" · ")}`),
     nodeForms(node));
@@ -52,10 +52,12 @@ function whatPeopleSay(node, polarity) {
   ];
 }
 
-function chips(members) {
-  const matching = (phrase) => Number(Boolean(query) && phrase.text.includes(query));
+function chips(own) {
+  const members = [...Map.groupBy(own, (use) => use.phrase)].map(([phrase, some]) => (
+    { phrase, count: some.reduce((sum, { count }) => sum + count, 0) }));
+  const matching = ({ phrase }) => Number(Boolean(query) && phrase.text.includes(query));
   members.sort((a, b) => matching(b) - matching(a) || b.count - a.count);
-  const some = members.slice(0, allPhrases ? undefined : MOST_CHIPS).map((phrase) => {
+  const some = members.slice(0, allPhrases ? undefined : MOST_CHIPS).map(({ phrase, count }) => {
     const open = () => {
       editing = phrase;
       drawDetail();
@@ -63,7 +65,7 @@ function chips(members) {
     };
     const title = phrase.spellings.length > 1 ? `also: ${phrase.spellings.slice(1).join(", ")}` : "";
     const className = phrase.group === phrase.saved ? "" : "edited";
-    return button([phrase.text, " ", el("small", {}, number(phrase.count))], open, { title, className });
+    return button([phrase.text, " ", el("small", {}, number(count))], open, { title, className });
   });
   const more = button(`and ${number(members.length - some.length)} more`, () => {
     allPhrases = true;

@@ -21,11 +21,13 @@ function phraseForm(phrase) {
   const read = ["Read", () => openEvidence(`“${phrase.text}”`, phrase.mentions)];
   const form = nameForm("move-to", `Move “${phrase.text}” to`, "", "Move", (name) => move(phrase, name),
     ["Ignore phrase", () => ignore([phrase])], read);
-  return [form, hint("Choose a group, or type a new name to start one.")];
+  const groups = new Set(uses.filter((use) => use.phrase === phrase).map((use) => use.group));
+  const spread = groups.size > 1 && ` All ${number(phrase.count)} of its mentions go there; they are now in ${groups.size} groups.`;
+  return [form, hint("Choose a group, or type a new name to start one.", spread)];
 }
 
 function nodeForms(node) {
-  const kind = node.phrases.length ? "group" : "heading";
+  const kind = node.uses.length ? "group" : "heading";
   const extras = node.phrases.length ? [["Ignore group", () => ignore(node.phrases)]] : [];
   const merge = (name) => (existing(name) ? rename(node, name) : `There is no “${name}” to merge with.`);
   return el("div", { className: "corrections" },

@@ -6,7 +6,7 @@ let query = "";
 function matchingNodes() {
   if (!query) return null;
   const has = (text) => text.toLowerCase().includes(query);
-  const hits = [...tree.nodes.values()].filter((node) => has(node.name) || node.phrases.some(({ spellings }) => spellings.some(has)));
+  const hits = [...tree.nodes.values()].filter((node) => has(node.name) || node.uses.some(({ phrase }) => phrase.spellings.some(has)));
   return hits.length ? new Set(hits) : null;
 }
 
@@ -29,7 +29,7 @@ function drawMatches() {
 
 function search() {
   query = $("search").value.trim().toLowerCase();
-  const weight = (node) => node.phrases.reduce((sum, { text, count }) => sum + count * text.includes(query), 0);
+  const weight = (node) => node.uses.reduce((sum, { phrase, count }) => sum + count * phrase.text.includes(query), 0);
   const best = [...(matchingNodes() ?? [])].sort((a, b) => weight(b) - weight(a))[0];
   drawMatches();
   choose(best?.name ?? chosenName, false);

@@ -1,0 +1,1 @@
+"""Corrections: their table, what they do to topics, and the language model that writes them."""

@@ -1,1 +1,0 @@
-"""Mentions to the arrays that the metric's network reads."""

@@ -1,1 +1,0 @@
-"""Find opinions, with or without a noun, by a tagger that was trained across domains."""

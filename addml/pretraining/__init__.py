@@ -1,1 +1,0 @@
-"""Training the shipped models: the tagger, and the adapter of the metric."""

@@ -1,0 +1,1 @@
+"""Opinions from rules, a lexicon and a linear model of sentiment."""

@@ -1,0 +1,70 @@
+"""All that a tagger is trained on: labelled sets, and the project's own labels and sentences."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+from addml.errors import InputError, some
+from addml.opinions.language import is_english
+from addml.research.labelled import read_domains
+from addml.research.synthetic import fill_templates, read_written
+from addml.research.taxonomies import read_taxonomies
+from addml.tagger.labels import Domain
+from addml.tagger.training import TrainingData
+
+_PER_TAXONOMY = 250  # sentences
+_MOST_LOOSE = 2500  # sentences of one set; training would not draw more
+_COPIES_OF_OTHER_LANGUAGES = 3  # they are few, and would seldom be drawn
+
+
+def read_training_data(
+    data: Path,
+    offsets: Path | None,
+    synthetic: Path | None,
+    hold_out: Collection[str],
+    multilingual: bool,
+    seed: int,
+) -> tuple[TrainingData, list[Domain]]:
+    """The data to train on, and the domains that are held out.
+
+    Args:
+        data: an `opinions.tsv`, or a folder of them that may have a `taxonomies.txt`.
+        offsets: a folder of further labels for those domains.
+        synthetic: a folder with `english/`, `other-languages/` and `templates.txt`.
+        hold_out: the names of some domains.
+        multilingual: whether to keep the synthetic sentences in other languages, and how much.
+        seed: of the templates.
+    """
+    domains = read_domains(data, offsets)
+    names = [domain.name for domain in domains]
+    if unknown := sorted(set(hold_out) - set(names)):
+        raise InputError(
+            f"There is no domain {some(unknown)} to hold out. Choose from {some(names, 50)}."
+        )
+    real = [_thinned(domain) for domain in domains if domain.name not in hold_out]
+    if not real:
+        raise InputError("Every domain is held out. Leave one to train on.")
+    foreign = [domain for domain in real if not _is_english(domain)]
+    if multilingual:
+        real += foreign * (_COPIES_OF_OTHER_LANGUAGES - 1)
+    elif len(foreign) < len(real):
+        real = [domain for domain in real if _is_english(domain)]
+
+    written, templated = [], []
+    if synthetic:
+        written = read_written(synthetic / "english")
+        if multilingual:
+            written += read_written(synthetic / "other-languages") * _COPIES_OF_OTHER_LANGUAGES
+        taxonomies = read_taxonomies(data / "taxonomies.txt")
+        templated = fill_templates(synthetic / "templates.txt", taxonomies, _PER_TAXONOMY, seed)
+    held_out = [domain for domain in domains if domain.name in hold_out]
+    return TrainingData(real, written, templated), held_out
+
+
+def _thinned(domain: Domain) -> Domain:
+    step = 1 if domain.exact else len(domain.sentences) // _MOST_LOOSE + 1
+    return replace(domain, sentences=domain.sentences[::step])
+
+
+def _is_english(domain: Domain) -> bool:
+    return is_english(" ".join(sentence.text for sentence in domain.sentences[:50]))

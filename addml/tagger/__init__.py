@@ -1,0 +1,1 @@
+"""One network that reads each sentence once, and gives its opinions with their vectors."""

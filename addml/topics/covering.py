@@ -1,0 +1,42 @@
+"""Centres that speak for as many mentions as they can, chosen one after another.
+
+k-means ends somewhere else whenever a few rows change. This has no random start, its candidates
+stand where mentions are dense, and a large topic is chosen before any small one can disturb it.
+"""
+
+import numpy as np
+
+from addml.topics.settings import TopicSettings
+from addml.vectors import mean_by, unit
+
+_ROUNDS = 3
+_LEAST_WEIGHT = 0.5  # that one more topic must speak for, however small the input
+
+
+def cover(
+    x: np.ndarray, weights: np.ndarray, count: int | None, settings: TopicSettings
+) -> np.ndarray:
+    """[centres, width] for [points, width] unit rows: `count` of them, or as many as are of use."""
+    surest = np.argsort(-weights, kind="stable")[: 2 * settings.candidates]
+    candidates = x[surest[:: 1 + (len(surest) > settings.candidates)]]
+    candidates = unit((np.exp((candidates @ x.T - 1) / settings.bandwidth) * weights) @ x)
+    fits = np.maximum(candidates @ x.T - settings.reach, 0)
+
+    # Greedy facility location: each centre adds most to the sum of every point's best fit.
+    least_gain = max(settings.least_gain * weights.sum(), _LEAST_WEIGHT)
+    best, chosen = np.zeros(len(x), np.float32), []
+    for _ in range(min(count or settings.most_topics, len(candidates))):
+        gains = np.maximum(fits - best, 0) @ weights
+        gains[chosen] = -1
+        if chosen and not count and gains.max() < least_gain:
+            break
+        chosen.append(gains.argmax())
+        best = np.maximum(best, fits[chosen[-1]])
+
+    centres = candidates[chosen]
+    for _ in range(_ROUNDS):
+        cosines = x @ centres.T
+        pull = weights * np.exp((cosines.max(axis=1) - 1) / settings.sharpness)
+        moved = mean_by(cosines.argmax(axis=1), x * pull[:, None], len(centres))
+        centres = unit(moved + 1e-9 * centres)  # one with no point stays
+    return centres
