@@ -86,7 +86,8 @@ def main() -> None:
     weights = train_tagger(encoder, data, settings, harness.workdir() / "tagger", start)
     save_weights(weights, harness.workdir() / "tagger.safetensors")
     trained = Tagger(encoder.source, weights, "auto")
-    if rows := [{"held out": domain.name} | score_tagger(trained, domain) for domain in held_out]:
+    rows: list[harness.Row] = [{"held out": x.name} | score_tagger(trained, x) for x in held_out]
+    if rows:
         scores = [name for name in rows[0] if all(name in row for row in rows)][1:]
         mean = {name: float(np.mean([row[name] for row in rows])) for name in scores}
         rows.append({"held out": "mean"} | mean)

@@ -34,7 +34,7 @@ class Corrections:
         return np.array([name is not None for name in self.listed])
 
     def labels(self, counts: np.ndarray) -> np.ndarray | None:
-        """[phrases] each listed group's number, and -1 elsewhere; None for too few edits to teach."""
+        """[phrases] each listed group's number, or -1; None for too few edits to teach."""
         placed = self.placed
         is_much = placed.mean() >= _PHRASE_SHARE or placed @ counts >= _MENTION_SHARE * counts.sum()
         moved = placed & (self.listed != self.seen)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
@@ -28,9 +28,7 @@ class Points:
     embed: Embed
     by_phrase: bool  # whether the points are the phrases, in their order
     pretrained: bool  # whether labels shaped the space, so that a cosine says the same in any input
-    attended: Sequence[Counter[str]] = field(
-        default=()
-    )  # [first phrases] words that attention weighed
+    attended: Sequence[Counter[str]] = ()  # [first phrases] words that attention weighed
 
     def blocks(self) -> Iterator[np.ndarray]:
         """The points that have a mention, a bounded number at a time."""

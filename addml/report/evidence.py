@@ -22,9 +22,9 @@ def evidence(
 ) -> list[Any]:
     """For each chosen review: its id, rating, segment, text and mentions.
 
-    The mentions are one flat list, with six numbers for each: the position of its
-    use among those that the page holds (`uses`, or -1), its start and length in the text as JavaScript counts them, its polarity, how good an
-    example it is from 0 to 99, and its recurring issue or -1.
+    The mentions are one flat list, with six numbers for each: the position of its use among those
+    that the page holds (`uses`, or -1), its start and length in the text as JavaScript counts them,
+    its polarity, how good an example it is from 0 to 99, and its recurring issue or -1.
     """
     mentions, opinions, table = analysis.mentions, analysis.opinions, analysis.counts.reviews
     review = analysis.counts.review_of

@@ -21,7 +21,7 @@ def score_tagger(tagger: Tagger, domain: Domain) -> dict[str, float]:
     The others judge the labelled phrases. "polarity" and "wish" are balanced accuracies. "topics"
     and "issues" are the AMI of k-means on those vectors, and "names" is the share of mentions that
     are nearest to their own topic's name. "coded" is the F1 of each sentence's topics and
-    polarities, where each opinion that is found takes the nearest name. Verdicts do not count there.
+    polarities, where each opinion that is found takes the nearest name. It leaves verdicts out.
     """
     texts = [sentence.text for sentence in domain.sentences]
     opinions = [

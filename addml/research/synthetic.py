@@ -2,9 +2,9 @@
 
 An opinion is marked in place, with its sign, its topic and any issue:
 `It [stopped working|-reliability|fails early] today`. The sign `~` marks a wish, and `=` a phrase
-that is mentioned but not judged. Braces mark the noun of a sentence's one opinion, where other words
-tell the topic: `The {chair} is [hard|-cushioning]`. An urgent sentence starts with its kind, as
-`!safety`.
+that is mentioned but not judged. Braces mark the noun of a sentence's one opinion, where other
+words tell the topic: `The {chair} is [hard|-cushioning]`. An urgent sentence starts with its kind,
+as `!safety`.
 """
 
 import re

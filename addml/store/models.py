@@ -34,7 +34,10 @@ _AS_THE_TAGGER = "tagger"  # in place of an adapter that is the tagger itself
 
 @dataclass(frozen=True)
 class Network:
-    """What turns reviews into opinions with vectors. Weights are copied in, as a later release has others."""
+    """What turns reviews into opinions with vectors.
+
+    Weights are copied in, as a later release has others.
+    """
 
     config: Config
     encoder: EncoderStamp | None

@@ -23,11 +23,8 @@ def new_recipe(models: Models, names: Sequence[str] = ()) -> Recipe:
     config, source, adapter = models.config, models.encoder, models.adapter
     if config.vectors == "windows":
         changes = adapter.expanded()["adapter"] if adapter else None
-        return WindowsRecipe(
-            CachedLearner(config),
-            source and CachedEncoder(source, changes, config.precision),
-            names,
-        )
+        encoder = CachedEncoder(source, changes, config.precision) if source else None
+        return WindowsRecipe(CachedLearner(config), encoder, names)
     assert source and adapter
     return HeadRecipe(CachedTagger(source, adapter, config.precision), adapter is models.tagger)
 
@@ -44,9 +41,8 @@ def new_finder(reviews: Reviews, models: Models, recipe: Recipe) -> Finder:
     config, source = models.config, models.encoder
     if models.tagger:
         return _tagger_finder(reviews, config, models.tagger, source, recipe, config.tagger_budget)
-    return CachedRuleFinder(
-        reviews, source and CachedEncoder(source, None, config.precision), config.seed
-    )
+    encoder = CachedEncoder(source, None, config.precision) if source else None
+    return CachedRuleFinder(reviews, encoder, config.seed)
 
 
 def saved_finder(
@@ -70,8 +66,8 @@ def as_saved(models: Models, finder: Finder, recipe: Recipe) -> Network:
         finder=weights,
         sought=(finder.sought or []) if isinstance(finder, TaggerFinder) else [],
         adapter=models.adapter,
-        metric=windows and windows.metric,
-        word_vectors=windows and windows.word_vectors,
+        metric=windows.metric if windows else None,
+        word_vectors=windows.word_vectors if windows else None,
     )
 
 

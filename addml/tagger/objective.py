@@ -65,7 +65,7 @@ def span_loss(logits: jax.Array, batch: Batch) -> jax.Array:
 
 
 def urgency_loss(evidence: jax.Array, batch: Batch) -> jax.Array:
-    """Cross-entropy over "none" and the kinds, for each row, from [rows, tokens, kinds] evidence."""
+    """Cross-entropy over "none" and the kinds, for each row, of [rows, tokens, kinds] evidence."""
     same_text = (batch.texts[:, :, None] == batch.texts[:, None, :])[..., None]
     strongest = jnp.where(same_text, evidence[:, None], -1e9).max(axis=2)
     logits = jnp.pad(strongest, ((0, 0), (0, 0), (1, 0)))
@@ -78,7 +78,7 @@ def vector_loss(meaning: Meaning, batch: Batch, settings: TaggerSettings) -> jax
 
     Each vector is also held near its anchor, the frozen encoder's view of its words and labels.
     """
-    domains, topics, issues = batch.domains.ravel(), batch.topics.ravel(), batch.issues.ravel()
+    domains, topics, issues = map(jnp.ravel, (batch.domains, batch.topics, batch.issues))
     anchors = jnp.asarray(batch.anchors, "float32").reshape(len(domains), 3, -1)
     of_topic, of_issue, issue_names = anchors.swapaxes(0, 1)
     by_topic = _metric_loss(meaning.topic, topics, domains, settings)

@@ -2,9 +2,10 @@
 
 import functools
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import jax
+import jax.numpy as jnp
 import numpy as np
 
 from addml import devices
@@ -16,7 +17,7 @@ from addml.encoder.packing import Batch, pack
 from addml.encoder.weights import in_precision
 from addml.progress import track
 from addml.tagger.decoding import Scored, find_tags, judge_span
-from addml.tagger.network import Span, SpanHead, UrgencyHead, VectorHead, probabilities
+from addml.tagger.network import Meaning, Span, SpanHead, UrgencyHead, VectorHead, probabilities
 from addml.tagger.outputs import OUTPUTS, URGENT_KINDS
 from addml.tagger.tags import tag_table
 from addml.tagger.tokens import Tokens, tokenize
@@ -88,9 +89,8 @@ class Tagger:
         strongest = np.full((len(sentences), len(URGENT_KINDS)), -20, np.float32)
         np.maximum.at(strongest, tokens.sentence, evidence[:-1])
         odds = np.exp(strongest)
-        return Tagged(
-            tags, *vectors, (odds / (1 + odds.sum(axis=1, keepdims=True))).astype(np.float16)
-        )
+        urgency = (odds / (1 + odds.sum(axis=1, keepdims=True))).astype(np.float16)
+        return Tagged(tags, vectors[0], vectors[1], urgency)
 
     def _encode(self, tokens: Tokens) -> list[np.ndarray]:
         """Each token's state, the probabilities of its spans and its evidence of urgency.
@@ -116,17 +116,14 @@ class Tagger:
     def _vectors(
         self, tokens: Tokens, states: np.ndarray, tags: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """[2, tags, width] the vectors, and [tags] where the token that attention weighed most starts."""
+        """[2, tags, width] the vectors, and [tags] where the most attended word starts."""
         context, in_span = tokens.around(np.resize(tags, _MENTIONS_AT_ONCE))
-        embeddings, alone = (
-            self.encoder.params["words"]["embedding"],
-            np.zeros((len(context), states.shape[1]), np.float32),
-        )
+        embeddings = self.encoder.params["words"]["embedding"]
+        alone = np.zeros((len(context), states.shape[1]), np.float32)
         np.add.at(alone, np.nonzero(in_span)[0], embeddings[tokens.flat_ids[context[in_span]]])
         head = VectorHead(self.weights.settings["composer"], self.weights.settings["hidden"])
-        spans = devices.place(
-            Span(states[context], context >= 0, in_span, alone), devices.everywhere()
-        )
+        arrays = states[context], context >= 0, in_span, alone
+        spans = Span(*devices.place(arrays, devices.everywhere()))
         topic, issue, attention = map(
             devices.to_host, _meanings(head, self._network[2]["vectors"], spans)
         )
@@ -156,14 +153,15 @@ def _encode(
 ) -> list[jax.Array]:
     with jax.default_matmul_precision(devices.precision_of(params["layer_0"]["up"]["kernel"])):
         states = bert.apply({"params": params}, ids, texts)
-        scores = probabilities(SpanHead().apply({"params": heads["spans"]}, states, opens_word))
-        evidence = jax.numpy.full((*ids.shape, len(URGENT_KINDS)), -20)
+        logits = SpanHead().apply({"params": heads["spans"]}, states, opens_word)
+        scores = probabilities(jnp.asarray(logits))
+        evidence = jnp.full((*ids.shape, len(URGENT_KINDS)), -20)
         if "urgency" in heads:
-            evidence = UrgencyHead().apply({"params": heads["urgency"]}, states)
+            evidence = jnp.asarray(UrgencyHead().apply({"params": heads["urgency"]}, states))
         return jax.tree.map(lambda x: x.astype("float16"), [states, scores, evidence])
 
 
 @functools.partial(jax.jit, static_argnums=0)
-def _meanings(head: VectorHead, params: Nested, spans: Span) -> tuple[jax.Array, ...]:
+def _meanings(head: VectorHead, params: Nested, spans: Span) -> Meaning:
     with jax.default_matmul_precision(devices.PRECISION):
-        return jax.vmap(lambda span: head.apply({"params": params}, span))(spans)
+        return cast(Meaning, jax.vmap(lambda span: head.apply({"params": params}, span))(spans))

@@ -73,4 +73,4 @@ def tokenize(sentences: Sequence[str], encoder: Encoder) -> Tokens:
     offsets[:-1] += np.repeat([passage.offset for _, passage in cut], lengths).astype(int)[:, None]
     sentence = np.repeat([number for number, _ in cut], lengths).astype(int)
     ids = [encoding.ids for encoding in encodings]
-    return Tokens(places, of_words, ids, sentence, *offsets.T, opens_word)
+    return Tokens(places, of_words, ids, sentence, offsets[:, 0], offsets[:, 1], opens_word)

@@ -69,7 +69,7 @@ def fits(points: Points, topics: Topics) -> np.ndarray:
 def commonest_phrases(
     mentions: Mentions, points: Points, topics: Topics
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The positions of the commonest phrases that have a group, and [those, width] their vectors."""
+    """The positions of the commonest phrases with a group, and [those, width] their vectors."""
     chosen = np.flatnonzero(topics.of_phrase >= 0)[:CORE]
     position = np.full(len(mentions.phrases), -1)
     position[chosen] = np.arange(len(chosen))
@@ -83,7 +83,7 @@ def doubts_of(
     vectors: np.ndarray,
     listed: Mapping[str, str],
 ) -> list[Doubt]:
-    """Among the phrases that `commonest_phrases` gave. Verdicts and listed phrases are in no doubt."""
+    """Among those that `commonest_phrases` gave. Verdicts and listed phrases are in no doubt."""
     labels, is_listed = topics.of_phrase[common], lookup(listed, mentions.fold)
     is_root = np.array(topics.groups)[labels] == topics.taxonomy.root
     settled = is_root | [bool(is_listed(mentions.phrases[i])) for i in common]

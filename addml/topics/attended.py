@@ -16,9 +16,8 @@ _WORD = re.compile(r"\w*")
 
 def attended_words(opinions: Opinions, points: Points, topics: Topics) -> list[Counter[str]]:
     """[groups] from the recipe's own attention where it has one, and else from the tagger's."""
-    words: list[Counter[str]] = [
-        Counter() for _ in range(len(topics.groups) + 1)
-    ]  # the last is ignored
+    # The last one takes the words of ignored phrases.
+    words: list[Counter[str]] = [Counter() for _ in range(len(topics.groups) + 1)]
     for label, weighed in zip(topics.of_phrase, points.attended, strict=False):
         words[label].update(weighed)
     if opinions.vectors and not points.attended:

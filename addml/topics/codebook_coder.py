@@ -32,7 +32,7 @@ def codebook_coder(
     )
 
     x = unit(sample.meanings - centre) * sample.weights[:, None]
-    number = {topic: i for i, topic in enumerate(codebook.topics)}
+    number: dict[str | None, int] = {topic: i for i, topic in enumerate(codebook.topics)}
     for _ in range(_ROUNDS if len(sample) else 0):
         names = map(pinned.get, sample.texts, coder.nearest(sample.meanings))
         labels = np.array([number.get(name, -1) for name in names])

@@ -20,8 +20,10 @@ _STRANGEST_SHARE = 0.03
 
 @dataclass(frozen=True)
 class Coder:
-    """A pinned phrase has its group, and a verdict the root's. Other mentions join their nearest
-    exemplars: the topics' centres or, where a phrase's mentions stay together, the known phrases."""
+    """A pinned phrase has its group, and a verdict the root's. Others join their nearest exemplars.
+
+    Those are the topics' centres or, where a phrase's mentions stay together, the known phrases.
+    """
 
     pinned: dict[str, str]  # lower-cased spellings, each with its group or IGNORE
     root: str | None  # the group of verdicts, if they have one
@@ -38,7 +40,7 @@ class Coder:
     def of_phrases(
         cls, groups: Sequence[str | None], vectors: np.ndarray, centre: np.ndarray, least_fit: float
     ) -> Self:
-        """Known phrases vote. "Near" is learned from them: nearly all have a neighbour that close."""
+        """Known phrases vote. "Near" is as close as nearly all of them have a neighbour."""
         known = unit(unit(vectors) - centre)
         least = np.quantile(nearest(known, known, 2)[1][:, -1], _STRANGEST_SHARE)
         likeness = float(np.clip(least, 0.25, 0.5))
@@ -94,11 +96,11 @@ class Coder:
             is_near &= (
                 np.einsum("pd,pd->p", x, unit(mean_by(labels, known))[voted]) >= self.least_fit
             )
-        return np.where(is_near, np.array(names, object)[voted], self.rest)  # type: ignore[call-overload]
+        return np.array([*names, self.rest], object)[np.where(is_near, voted, -1)]
 
 
 def votes(groups: np.ndarray, cosines: np.ndarray, count: int) -> np.ndarray:
-    """[items, count] each group's share of the vote of [items, voters] neighbours, nearest first."""
+    """[items, count] each group's share of the vote of [items, voters], the nearest first."""
     weights = np.exp((cosines - cosines[:, :1]) / _TEMPERATURE)
     totals = np.zeros((len(groups), count), np.float32)
     np.add.at(totals, (np.arange(len(groups))[:, None], groups), weights)

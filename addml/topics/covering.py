@@ -24,7 +24,8 @@ def cover(
 
     # Greedy facility location: each centre adds most to the sum of every point's best fit.
     least_gain = max(settings.least_gain * weights.sum(), _LEAST_WEIGHT)
-    best, chosen = np.zeros(len(x), np.float32), []
+    best = np.zeros(len(x), np.float32)
+    chosen: list[int] = []
     for _ in range(min(count or settings.most_topics, len(candidates))):
         gains = np.maximum(fits - best, 0) @ weights
         gains[chosen] = -1

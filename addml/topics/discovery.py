@@ -87,7 +87,7 @@ def discover_topics(
 def pin_phrases(
     coder: Coder, mentions: Mentions, points: Points, topics: Topics, settings: TopicSettings
 ) -> Coder:
-    """Where a phrase's mentions stay together, known phrases keep their groups and vote on new ones."""
+    """Where each phrase is one point, known phrases keep their groups and vote on new ones."""
     if not points.by_phrase:
         return coder
     pinned = coder.pinned | topics.taxonomy.group_of

@@ -45,7 +45,8 @@ def extend_topics(
         Namer.of(mentions, points, settings),
     )
 
-    themes, suggestions = [], []
+    themes: list[str] = []
+    suggestions = []
     if saved.codebook:
         suggestions = suggest_topics(far, len(names), namer, reserved)
     elif len(far):

@@ -14,7 +14,7 @@ _ROOM_FOR_OTHER = 4  # topics; with fewer, every mention joins one
 
 
 def shared_direction(sample: Sample) -> np.ndarray:
-    """[width] the mean, shrunk: centring a few points on their own would set even synonyms opposite."""
+    """[width] the mean, shrunk: centring a few points would set even synonyms opposite."""
     return unit(sample.vectors).sum(axis=0) / (len(sample) + _PRIOR_POINTS)
 
 
@@ -44,7 +44,7 @@ def cluster_phrases(
 def topic_centres(
     sample: Sample, x: np.ndarray, count: int | None, settings: TopicSettings
 ) -> tuple[np.ndarray, float]:
-    """[topics, width] centres for the sample's centred vectors `x`, and the fit that a mention needs.
+    """[topics, width] centres for the centred vectors `x`, and the fit that a mention needs.
 
     Where some mentions lack that fit, their group is one of the `count`.
     """

@@ -31,7 +31,7 @@ class Taxonomy:
         return next(name for name, parent in self.parents.items() if not parent)
 
     def tree(self) -> Tree:
-        """The tree whose leaves are the spellings. A group that is no phrase's commonest has none."""
+        """The tree whose leaves are the spellings. It lacks a group that is no phrase's."""
         filled = {
             name for group in set(self.group_of.values()) for name in lineage(self.parents, group)
         }

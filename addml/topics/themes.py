@@ -47,7 +47,7 @@ def find_themes(
 def all_as_themes(
     sample: Sample, namer: Namer, reserved: Collection[str]
 ) -> tuple[list[str], np.ndarray]:
-    """Without the pretrained metric, nothing tells which are coherent, so every phrase joins one."""
+    """Without the pretrained metric, nothing tells which are coherent, so all phrases join one."""
     labels = cluster(unit(sample.vectors), sample.counts, None, neighbours=0, start="linkage")
     return namer.name(sample, labels, reserved), labels
 

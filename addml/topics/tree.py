@@ -70,9 +70,9 @@ def title_nodes(
 
     `shares` [groups, headings] says how far each group belongs under each known heading. A node
     takes the heading that speaks for enough of it, and nodes with one heading are one. Failing that
-    it takes the name of a general group in it. Else it is dissolved or, where no headings are known,
-    lists its largest groups. A group left at the top, or under a foreign heading, goes to its own if
-    it clearly has one.
+    it takes the name of a general group in it. Else it is dissolved or, where no headings are
+    known, lists its largest groups. A group left at the top, or under a foreign heading, goes to
+    its own if it clearly has one.
     """
     spelled = {name.lower(): name for name in [*names, root]}
     titles = [spelled.get(heading.lower(), heading) for heading in headings]  # a group's, if alike

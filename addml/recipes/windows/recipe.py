@@ -1,4 +1,4 @@
-"""The recipes that train on the input. A phrase is one point, read from a sample of its mentions."""
+"""The recipes that train on the input. A phrase is one point, read from some of its mentions."""
 
 import functools
 from collections.abc import Iterable, Iterator, Sequence
