@@ -8,6 +8,7 @@ python -m launch.pretrain --data data/train --multilingual
 Each field of `TaggerSettings` is a flag.
 """
 
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -22,9 +23,10 @@ from addml.errors import InputError
 from addml.progress import log
 from addml.research.held_out import score_tagger
 from addml.research.training_data import read_training_data
+from addml.tagger.labels import Domain
 from addml.tagger.reading import Tagger
 from addml.tagger.settings import TaggerSettings
-from addml.tagger.training import train_tagger
+from addml.tagger.training import TrainingData, train_tagger
 from addml.tagger.weights import Weights, load_weights, save_weights
 from launch import harness
 from launch.harness import FLAGS
@@ -33,6 +35,7 @@ _HERE = Path(__file__).parent
 _NAMES = {field.name for field in fields(TaggerSettings)}
 _SHAPE = ("depth", "frozen_layers", "composer", "hidden")
 _QUICK = {"steps": 4, "rows": 4}
+_QUICK_DOMAINS, _QUICK_SENTENCES = 3, 60
 _MULTILINGUAL = {"depth": 12, "frozen_layers": 7, "steps": 1000, "learning_rate": 2e-4}
 
 FLAGS.set_default("data", "data/train")
@@ -52,9 +55,10 @@ def check_flags() -> None:
         raise InputError(f"--{idle[0]} does not bear on this training. Leave it out.")
 
 
-def settings_from_flags(start: Weights | None) -> TaggerSettings:
-    """A tagger that is trained further keeps its shape."""
+def settings_from_flags(start: Weights | None, layers: int) -> TaggerSettings:
+    """For an encoder of so many layers. A tagger that is trained further keeps its shape."""
     changes: dict[str, Any] = dict(_MULTILINGUAL) if FLAGS.multilingual else {}
+    changes["depth"] = min(changes.get("depth", TaggerSettings.depth), layers)
     changes |= _QUICK if FLAGS.quick else {}
     changes |= {
         name: value for name, value in (start.settings if start else {}).items() if name in _SHAPE
@@ -70,18 +74,28 @@ def settings_from_flags(start: Weights | None) -> TaggerSettings:
     return replace(TaggerSettings(), **changes)
 
 
+def _few(domains: Sequence[Domain]) -> list[Domain]:
+    """For --quick: to prepare every sentence would take minutes."""
+    return [
+        replace(domain, sentences=[s for s in domain.sentences if s.labels][:_QUICK_SENTENCES])
+        for domain in domains[:_QUICK_DOMAINS]
+    ]
+
+
 def main() -> None:
     check_flags()
-    start = load_weights(FLAGS.init, multilingual=FLAGS.multilingual) if FLAGS.init else None
-    settings = settings_from_flags(start)
-    offsets, synthetic = (Path(name) if name else None for name in (FLAGS.offsets, FLAGS.synthetic))
-    data, held_out = read_training_data(
-        Path(FLAGS.data), offsets, synthetic, FLAGS.hold_out, FLAGS.multilingual, settings.seed
-    )
+    start = load_weights(FLAGS.init, None, FLAGS.multilingual) if FLAGS.init else None
     usual = MULTILINGUAL_ENCODER if FLAGS.multilingual else Config.encoder
     encoder = load_encoder(FLAGS.encoder or usual, "auto")
     if start and not encoder.source.fits(start.base):
         raise InputError(f"--init was trained on {start.base.name}. Give that as --encoder.")
+    settings = settings_from_flags(start, encoder.source.layers)
+    offsets, synthetic = (Path(name) if name else None for name in (FLAGS.offsets, FLAGS.synthetic))
+    data, held_out = read_training_data(
+        Path(FLAGS.data), offsets, synthetic, FLAGS.hold_out, FLAGS.multilingual, settings.seed
+    )
+    if FLAGS.quick:
+        data, held_out = TrainingData(*map(_few, vars(data).values())), _few(held_out)
     log.info("Training on %s", devices.describe())
     weights = train_tagger(encoder, data, settings, harness.workdir() / "tagger", start)
     save_weights(weights, harness.workdir() / "tagger.safetensors")

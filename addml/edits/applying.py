@@ -38,7 +38,7 @@ def correct_topics(
         [OTHER], set(map(str.lower, [*seen.taxonomy.parents, *corrections.names]))
     )
     coder = coder.renamed(successors)
-    if successors.get(other) in seen.groups:
+    if successors.get(other) in {successors.get(g, g) for g in seen.groups if g != other}:
         coder = replace(coder, rest=successors[other])
     else:
         other = successors.get(other, other)

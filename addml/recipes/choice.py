@@ -8,7 +8,7 @@ from addml.encoder.description import Source
 from addml.encoder.hub import locate, locate_again
 from addml.errors import InputError
 from addml.recipes.languages import describe_languages, is_multilingual, sample_languages
-from addml.tagger.weights import Weights, load_weights
+from addml.tagger.weights import Weights, load_weights, multilingual_base
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,5 @@ def _choose_adapter(
 def _load(where: str, kind: str, encoder: Source | None) -> Weights:
     """Of the shipped weights, the multilingual ones if this is their encoder."""
     if where == SHIPPED and encoder and encoder.name != Config.encoder:
-        weights = load_weights(SHIPPED, multilingual=True)
-        if encoder.fits(weights.base):
-            return weights
+        return load_weights(SHIPPED, kind, encoder.fits(multilingual_base()))
     return load_weights(where, kind)

@@ -37,6 +37,7 @@ class TaggerFinder:
     english_only: bool = True
     sought: list[str] | None = None  # wanted phrases that it does not find by itself
     _first: tuple[Corpus, np.ndarray, list[str]] | None = field(default=None, init=False)
+    _judged: np.ndarray | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         self._collector = Collector(self.tagger)
@@ -87,7 +88,9 @@ class TaggerFinder:
     def _given(self, search: Search) -> Opinions:
         """A polarity that the input gives wins."""
         mentions = read_given(self.reviews, search)
-        tags = _neutral_above(_NEUTRAL_IF_GIVEN, self._collector.judge_spans(mentions.spans))
+        if self._judged is None:  # every search gives the same spans
+            self._judged = self._collector.judge_spans(mentions.spans)
+        tags = _neutral_above(_NEUTRAL_IF_GIVEN, self._judged.copy())
         polarity = self.reviews.rows.polarity[mentions.row]
         is_given = polarity != NOT_GIVEN
         tags["polarity"][is_given], tags["confidence"][is_given] = polarity[is_given], 1
@@ -96,10 +99,8 @@ class TaggerFinder:
 
 def _neutral_above(least: float, tags: np.ndarray) -> np.ndarray:
     is_neutral = tags["neutral"] > least
-    tags["polarity"][is_neutral], tags["confidence"][is_neutral] = (
-        NEUTRAL,
-        tags["neutral"][is_neutral],
-    )
+    tags["polarity"][is_neutral] = NEUTRAL
+    tags["confidence"][is_neutral] = tags["neutral"][is_neutral]
     return tags
 
 

@@ -1,6 +1,8 @@
 """Trained weights for one base encoder, as a safetensors file."""
 
+import contextlib
 import json
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,7 @@ from addml.errors import InputError
 _FORMAT = 2
 _STEP = "_step"  # ends the name of an 8-bit matrix's scale
 _LARGE = 100_000  # entries
+_MEND = "Give the tagger.safetensors that `python -m launch.pretrain` wrote."
 
 
 @dataclass(frozen=True)
@@ -80,26 +83,46 @@ def save_weights(weights: Weights, path: Path) -> None:
     draft.replace(path)
 
 
-def load_weights(where: str, kind: str = "tagger", multilingual: bool = False) -> Weights:
+def load_weights(where: str, kind: str | None = "tagger", multilingual: bool = False) -> Weights:
     """The weights that are `SHIPPED`, in a file, or in a workdir of `launch.pretrain`.
 
-    A tagger also serves as a "metric". `multilingual` chooses among the shipped ones.
+    A tagger with vectors also serves as a "metric", and a `kind` of None takes either.
+    `multilingual` chooses among the shipped ones.
     """
-    shipped = f"shipped/{'multilingual' if multilingual else 'english'}.safetensors"
-    path = Path(__file__).parent / shipped if where == SHIPPED else Path(where).expanduser()
-    path = path / f"{kind}.safetensors" if path.is_dir() else path
-    mend = f"Give the {kind}.safetensors that `python -m launch.pretrain` wrote."
+    path = _shipped(multilingual) if where == SHIPPED else Path(where).expanduser()
+    if path.is_dir():
+        files = [path / f"{name}.safetensors" for name in (kind or "tagger", "tagger", "metric")]
+        path = next(filter(Path.is_file, files), files[1])
+    with _opened(path) as description:
+        weights = from_description(description, nest(load_file(path)))
+    if kind not in (None, weights.kind) and not weights.gives_vectors:
+        raise InputError(f"{path} holds a {weights.kind}, not a {kind}. {_MEND}")
+    return weights
+
+
+def multilingual_base() -> EncoderStamp:
+    """The encoder that the shipped multilingual weights fit. Their arrays are not read."""
+    with _opened(_shipped(multilingual=True)) as description:
+        return EncoderStamp(**description["base"])
+
+
+def _shipped(multilingual: bool) -> Path:
+    name = "multilingual" if multilingual else "english"
+    return Path(__file__).parent / "shipped" / f"{name}.safetensors"
+
+
+@contextlib.contextmanager
+def _opened(path: Path) -> Iterator[dict[str, Any]]:
+    """A file's description. Any damage that shows while it is in use is an `InputError`."""
     if not path.is_file():
-        raise InputError(f"There is no file {path}. {mend}")
+        raise InputError(f"There is no file {path}. {_MEND}")
     try:
         with safe_open(path, "np") as file:
             description = json.loads(file.metadata()["addml"])
-        weights = from_description(description, nest(load_file(path)))
-        newer = description["format"] > _FORMAT
+        if description["format"] > _FORMAT:
+            raise InputError(f"{path} has a format newer than this addml's. Upgrade addml.")
+        yield description
+    except InputError:
+        raise
     except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
-        raise InputError(f"{path} is damaged, or is not addml's ({error}). {mend}") from error
-    if newer:
-        raise InputError(f"{path} has a format newer than this addml's. Upgrade addml.")
-    if weights.kind != kind and not weights.gives_vectors:
-        raise InputError(f"{path} holds a {weights.kind}, not a {kind}. {mend}")
-    return weights
+        raise InputError(f"{path} is damaged, or is not addml's ({error}). {_MEND}") from error

@@ -112,6 +112,10 @@ def _fit_coder(
 ) -> tuple[Coder, str]:
     """A coder for named clusters of the sample, and the name of the tree's root."""
     mentions, settings, count = opinions.mentions, request.settings, request.groups
+    if general.all() and opinions.verdict is not None and count in (None, 1):
+        whole = sample.centres(unit(sample.vectors), np.zeros(len(sample), int))
+        likeness = settings.like_a_verdict
+        return Coder({}, OVERALL, [OVERALL], whole, 0 * whole[0], least_likeness=likeness), OVERALL
     if general.all() or (count and not 1 <= count - 1 <= (~general).sum()):
         general = np.zeros(len(sample), bool)
     rest, count = sample.take(~general), count and count - int(general.any())

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from addml.corpus.spelling import lookup
 from addml.opinions.points import Points
 from addml.opinions.records import Opinions
 from addml.progress import announce
@@ -40,10 +41,12 @@ def extend_topics(
     reserved = [*parents, *coder.pinned.values()]
     other = saved.taxonomy.other or unused([OTHER], {name.lower() for name in reserved})
     is_far = ~names.astype(bool)
-    far, namer = (
-        draw_sample(opinions, points, is_far, settings.sample),
-        Namer.of(mentions, points, settings),
-    )
+    unplaced = is_far.sum()
+    if not saved.codebook:  # what the fit met and left in "other" is no new theme
+        known = lookup(saved.taxonomy.group_of, mentions.fold)
+        is_far &= np.array([not known(phrase) for phrase in mentions.phrases])[mentions.phrase]
+    far = draw_sample(opinions, points, is_far, settings.sample)
+    namer = Namer.of(mentions, points, settings)
 
     themes: list[str] = []
     suggestions = []
@@ -63,7 +66,7 @@ def extend_topics(
     parents = parents | {heading: saved.taxonomy.root} | dict.fromkeys(themes, heading)
     moves = {**(saved.codebook.parents if saved.codebook else {}), **moves}
     note = (
-        f"{is_far.sum():,} of {len(names):,} mentions are near no saved group, and make "
+        f"{unplaced:,} of {len(names):,} mentions are near no saved group, and make "
         f"{len(themes):,} new theme(s)."
     )
     topics = as_topics(names, mentions, parents, moves, other)
