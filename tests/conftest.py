@@ -82,6 +82,7 @@ def reviews():
 
 @pytest.fixture(scope="session")
 def fitted(tiny):
+    """The demo, by the rules and untrained windows: nothing depends on the shipped weights."""
     import addml
 
     return addml.AspectModel(encoder=tiny, finder="rules").fit(DEMO, by="product")
@@ -89,11 +90,20 @@ def fitted(tiny):
 
 @pytest.fixture(scope="session")
 def pretrained(hub):
-    """The demo, fitted as a user would: with the shipped tagger and metric."""
+    """The demo, fitted as a user would: with the shipped tagger."""
     import addml
 
     hub()
     return addml.AspectModel().fit(DEMO, by="product")
+
+
+@pytest.fixture(scope="session")
+def fine(hub):
+    """The demo in so many groups that some phrases have mentions in several."""
+    import addml
+
+    hub()
+    return addml.AspectModel(groups=50).fit(DEMO)
 
 
 @pytest.fixture(scope="session")

@@ -73,11 +73,50 @@ def read(data, listed=None, **reading):
     from addml.opinions.records import Search
     from addml.recipes.rules.finder import RuleFinder
 
-    return RuleFinder().mentions(reviews_of(data, **reading), Search(listed))
+    return RuleFinder(reviews_of(data, **reading)).mentions(Search(listed))
 
 
 def found(mentions):
     return [text[start:end] for text, start, end in mentions.spans]
+
+
+def unseen_domains():
+    from addml.research.synthetic import parse_marked
+    from addml.tagger.labels import Domain
+
+    _, *sections = (FIXTURES / "unseen-sentences.txt").read_text("utf-8").split("\n# ")
+    listed = (section.strip().splitlines() for section in sections)
+    return [Domain(name, list(map(parse_marked, lines))) for name, *lines in listed]
+
+
+def write_released_weights(folder):
+    """A tagger and a metric in files of their first format, from the model that holds a copy."""
+    from safetensors.numpy import load_file, save_file
+
+    model = FIXTURES / "format-2" / "model"
+    described = json.loads((model / "model.json").read_bytes())
+    arrays = load_file(model / "arrays.safetensors")
+    for kind, part in (("tagger", "tagger"), ("metric", "adapter")):
+        own = {k.partition("/")[2]: x for k, x in arrays.items() if k.startswith(f"{part}/")}
+        about = {"format": 1} | {k: described[part][k] for k in ("kind", "base", "settings")}
+        save_file(own, folder / f"{kind}.safetensors", {"addml": json.dumps(about)})
+    return folder
+
+
+def group_of(rows):
+    return {row["phrase"]: row["group"] for row in rows}
+
+
+def spread_phrase(result):
+    """A phrase with mentions outside its group, which is a topic and has a commoner phrase."""
+    groups = group_of(result.groups)
+    phrases = result._analysis.mentions.phrases
+    commonest = {groups[phrase]: phrase for phrase in reversed(phrases)}
+    strays = {
+        m["phrase"].lower() for m in result.mentions if groups[m["phrase"].lower()] != m["group"]
+    }
+    fitting = strays - set(commonest.values())
+    return next(p for p in phrases if p in fitting and groups[p] not in ("overall", "other"))
 
 
 def python(*arguments, check=True, cwd=ROOT, **environment):

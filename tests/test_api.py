@@ -1,3 +1,4 @@
+import pickle
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from tests.helpers import DEMO, FIXTURES, snapshot
 def test_a_frame_gives_what_its_file_does(kind, reviews, fitted):
     model = clone(fitted).fit(kind(reviews))
     assert model.groups_ == fitted.groups_ and model.mentions_ == fitted.mentions_
-    assert kind(model.mentions_).shape == (len(model.mentions_), 10)
+    assert kind(model.mentions_).shape == (len(model.mentions_), 12)
 
 
 def test_texts_parameters_and_the_notebook_view(reviews, tiny):
@@ -60,16 +61,28 @@ def test_a_format_1_model_opens_and_places_new_phrases(hub):
     }
 
 
-def test_encode_gives_unit_vectors_for_phrases_and_mentions(fitted, saved):
+@pytest.mark.parametrize("model", ["fitted", "pretrained"])
+def test_a_fitted_model_pickles(model, request, reviews):
+    fitted = request.getfixturevalue(model)
+    back = pickle.loads(pickle.dumps(fitted))
+    assert back.mentions_ == fitted.mentions_ and str(back.result_) == str(fitted.result_)
+    assert back.transform(reviews[:9]).mentions == fitted.transform(reviews[:9]).mentions
+
+
+@pytest.mark.parametrize("model", ["fitted", "pretrained"])
+def test_encode_gives_unit_vectors_for_phrases_and_mentions(model, request, tmp_path):
+    fitted = request.getfixturevalue(model)
+    fitted.save(tmp_path)
     sentence = "A poor lens, but the second lens was good"
     mentions = [{"sentence": sentence, "phrase": "lens", "start": start} for start in (7, 28)]
     items = ["Lenses", "lens", "a new phrase", (sentence, "lens"), *mentions]
     vectors = fitted.encode(items)
+    near = 1e-3 if model == "fitted" else 5e-3  # the tagger keeps its vectors in 8 bits
     assert np.linalg.norm(vectors, axis=1) == pytest.approx(np.ones(6), abs=1e-5)
     assert vectors[[0, 3]] == pytest.approx(vectors[[1, 4]], abs=1e-3)
     assert np.abs(vectors[4] - vectors[5]).max() > 1e-3
     for kind in (pd.DataFrame, pl.DataFrame):
-        assert addml.load(saved).encode(kind(mentions)) == pytest.approx(vectors[4:], abs=1e-3)
+        assert addml.load(tmp_path).encode(kind(mentions)) == pytest.approx(vectors[4:], abs=near)
     assert fitted.encode([]).shape == (0, vectors.shape[1])
 
 
@@ -93,7 +106,7 @@ def test_training_pulls_corrected_phrases_together_as_their_weight_says(fitted):
     same = np.equal.outer(*[list(edits.values())] * 2)
 
     def separation(**changes):
-        recipe = replace(addml.RECIPES["default"], **changes)
+        recipe = replace(addml.RECIPES["default"], vectors="windows", **changes)
         model = clone(fitted).set_params(recipe=recipe).fit(DEMO, edits=edits)
         cosines = (vectors := model.encode(list(edits))) @ vectors.T
         return cosines[same].mean() - cosines[~same].mean()

@@ -44,10 +44,8 @@ def test_the_files_keep_the_contract_and_repeat_in_a_new_process(saved, tiny, tm
     assert "text = 'text'" in done.stderr and "cpu" in done.stderr and "mentions of" in done.stdout
     groups, mentions = groups_of(saved), read_csv(saved / "mentions.csv")
     assert check_tree(tree_of(saved), groups) <= 3
-    assert (
-        list(mentions[0])
-        == "review sentence phrase start end group sentiment product date rating".split()
-    )
+    columns = "review sentence phrase start end group sentiment product date rating wish confidence"
+    assert list(mentions[0]) == columns.split()
     assert sum(int(row["mentions"]) for row in read_csv(saved / "groups.csv")) == len(mentions)
     for row in mentions:
         assert row["sentence"][int(row["start"]) : int(row["end"])] == row["phrase"]

@@ -36,7 +36,7 @@ def test_topics_of_phrases_that_are_not_english_are_named_by_their_own(hub):
     reviews = [
         f"Creo que {thing} era {word}." for thing in things for word in ("malo", "muy bueno")
     ]
-    result = addml.AspectModel(groups=4, recipe=Config(steps=0)).fit_transform(reviews)
+    result = addml.AspectModel(groups=4).fit_transform(reviews)
     named = {row["group"] for row in result.groups} - {"overall", "other"}
     own = {row["group"] for row in result.groups if row["group"] == row["phrase"]}
     assert len(named) >= 2 and named == own
@@ -53,4 +53,4 @@ def test_topics_of_phrases_that_are_not_english_are_named_by_their_own(hub):
 def test_which_encoder_reads_a_file(english, options, encoder, hub):
     hub(encoder)
     models = choose_models(Config(), reviews_of(LINES[:1] + LINES[-1:] * english), **options)
-    assert models.encoder.name == models.tagger.weights.base.name == encoder
+    assert models.encoder.name == models.tagger.base.name == encoder

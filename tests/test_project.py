@@ -12,11 +12,10 @@ import hierarchy
 from addml import encoder, metric
 from tests.helpers import DEMO, ROOT, write_csv
 
-LAYERS = """errors progress arrays config vectors devices corpus encoder pretrained opinions
-features training metric learning topics teacher counting analysis pipeline report
-store stages result api cli __main__ research pretraining""".split()
+LAYERS = """errors progress arrays config vectors devices corpus encoder metric opinions tagger
+recipes topics edits report store pipeline result api cli __main__ research""".split()
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
-PAGES += [ROOT / "addml" / "pretrained" / "CARD.md"]
+PAGES += [ROOT / "addml" / "tagger" / "CARD.md"]
 
 
 def imports(path):

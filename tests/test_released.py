@@ -12,9 +12,18 @@ from safetensors.numpy import load_file
 
 import addml
 import hierarchy
-from addml import pipeline
 from addml.arrays import flatten
-from tests.helpers import DEMO, FIXTURES, python, random_arrays, random_fit, read_csv, write_csv
+from addml.recipes.windows.recipe import WindowsRecipe
+from tests.helpers import (
+    DEMO,
+    FIXTURES,
+    python,
+    random_arrays,
+    random_fit,
+    read_csv,
+    write_csv,
+    write_released_weights,
+)
 
 RELEASED = FIXTURES / "released"
 RUNS = ["default", "paper", "corpus", "phrases"]
@@ -34,8 +43,8 @@ def test_a_format_1_model_gives_the_groups_and_sentiment_that_it_gave(run, file,
 @pytest.mark.parametrize("run", RUNS)
 def test_a_format_1_model_gives_the_vectors_that_it_gave(run, hub, monkeypatch):
     hub()
-    embed, seen = pipeline.embed, []
-    monkeypatch.setattr(pipeline, "embed", lambda *x: seen.append(embed(*x)) or seen[-1])
+    points, seen = WindowsRecipe.points, []
+    monkeypatch.setattr(WindowsRecipe, "points", lambda *x: seen.append(points(*x)) or seen[-1])
     addml.load(RELEASED / run).transform(RELEASED / "later.csv")
     assert seen[0].vectors == pytest.approx(np.load(RELEASED / run / "vectors.npy"), abs=4e-3)
 
@@ -129,6 +138,7 @@ LAUNCH_FLAGS = {
     "hierarchy": "",
     "placement": "",
     "prepare": "tbod semeval",
+    "pretrain": "hold_out multilingual init synthetic rows depth frozen_layers temperature hold",
     "recipe": "variants methods",
     "threshold": "config field values variants methods",
     "train": "config",
@@ -199,11 +209,37 @@ def test_a_format_1_checkpoint_resumes(tmp_path, caplog):
     assert json.loads(logged[0]) == pytest.approx(first) and len(logged) == 2
 
 
-def test_a_format_2_model_gives_what_it_gave_whatever_weights_now_ship(hub, monkeypatch):
+def test_a_format_2_model_gives_what_it_gave_whatever_weights_now_ship(hub, monkeypatch, tmp_path):
     """The fixture was fitted on `released/reviews.csv`, with `hidden=16` and two edits."""
     hub()
     monkeypatch.setattr("addml.recipes.choice.load_weights", lambda *_: pytest.fail("loaded"))
-    result = addml.load(FIXTURES / "format-2").transform(RELEASED / "later.csv")
+    model = addml.load(FIXTURES / "format-2")
+    model.save(tmp_path)
     columns = "review", "phrase", "start", "group", "sentiment"
     expected = json.loads((FIXTURES / "format-2" / "answers.json").read_bytes())
-    assert [[row[name] for name in columns] for row in result.mentions] == expected
+    for each in (model, addml.load(tmp_path)):
+        mentions = each.transform(RELEASED / "later.csv").mentions
+        assert [[row[name] for name in columns] for row in mentions] == expected
+
+
+def test_the_released_files_of_weights_are_still_taken(hub, command, tmp_path):
+    hub()
+    weights, later = write_released_weights(tmp_path), RELEASED / "later.csv"
+    tagger, adapter = f"--tagger={weights}/tagger.safetensors", f"--set=adapter={weights}"
+    expected = json.loads((FIXTURES / "format-2" / "answers.json").read_bytes())
+    found = {}
+    for name, flags in {
+        "tagger": [tagger],
+        "adapter": [adapter],
+        "both": [tagger, adapter],
+    }.items():
+        status, _, said = command("group", later, "--out", tmp_path / name, *flags)
+        assert status == 0 and "not used" not in said
+        model = addml.load(tmp_path / name)
+        mentions = model.transform(later).mentions
+        assert [m["group"] for m in mentions] == [
+            m["group"] for m in read_csv(tmp_path / name / "mentions.csv")
+        ]
+        found[name] = [[m[c] for c in ("review", "phrase", "start", "sentiment")] for m in mentions]
+        assert model._model.network.adapter.kind == ("tagger" if name == "tagger" else "metric")
+    assert found["tagger"] == found["both"] == [[*row[:3], row[4]] for row in expected]

@@ -1,6 +1,7 @@
 import json
 import shutil
 
+import jax
 import numpy as np
 import optax
 import pytest
@@ -9,13 +10,12 @@ from hypothesis import strategies as st
 
 from addml import InputError
 from addml.encoder import Encoder, init_adapter, load_encoder
+from addml.encoder.bert import AdaptedDense
 from addml.encoder.hub import locate
 from addml.encoder.packing import pack
 from addml.metric import train
-from addml.recipes.windows.features import featurise
-from addml.recipes.windows.windows import sample, window
 from addml.vectors import unit
-from tests.helpers import DEMO, FIXTURES, python, read
+from tests.helpers import FIXTURES, python
 
 REFERENCE = json.loads((FIXTURES / "reference-vectors.json").read_bytes())
 
@@ -41,23 +41,6 @@ def test_packing_holds_each_token_once_in_two_shapes(lengths):
     assert sorted(slots) == list(range(sum(lengths)))
     assert ids[np.argsort(slots)].tolist() == np.repeat(range(len(lengths)), lengths).tolist()
     assert {batch.ids.shape for batch in batches} <= {(4, 64), (2, 128)}
-
-
-@pytest.mark.parametrize("padding", ["word ", "字", "x", "1,"])
-def test_a_mention_deep_in_a_long_text_is_read(tiny, padding):
-    before = padding * 3000 + " "
-    cut = window(before + "lens " + before, len(before), len(before) + 4, 16)
-    features = featurise(Encoder(locate(tiny)), ["lens"], [cut], np.zeros(1, int))
-    assert [features.words[0][i] for i in np.flatnonzero(features.arrays.in_span[0])] == ["lens"]
-
-
-def test_the_sample_is_bounded_seeded_and_covers_every_phrase():
-    mentions = read(DEMO)
-    first, again, other = (sample(mentions, 3, 1000, seed).tolist() for seed in (0, 0, 1))
-    assert first == again != other
-    assert set(np.bincount(mentions.phrase[first])) <= {1, 2, 3}
-    taken = np.bincount(mentions.phrase[sample(mentions, 50, 40, 0)])
-    assert taken.tolist() == [2] * 20 + [1] * (len(mentions.phrases) - 20)
 
 
 @pytest.mark.parametrize(
@@ -130,12 +113,16 @@ def test_gradients_reach_an_adapter_and_merging_it_changes_no_state(tiny):
     assert states(trained)[mask] == pytest.approx(merged, abs=5e-3)
 
 
-def test_the_spelling_view_never_changes(tiny):
-    """Saved models hold weights for these very positions."""
-    cut = window("a lens", 2, 6, 16)
-    (spelling,) = featurise(load_encoder(tiny), ["lens"], [cut], np.zeros(1, int)).arrays.spelling
-    assert {int(i): round(float(spelling[i]), 2) for i in np.flatnonzero(spelling)} == {
-        56: -0.58,
-        142: -0.58,
-        235: -0.58,
-    }
+def test_the_gradients_of_a_bfloat16_product_agree_with_float32s():
+    random = np.random.default_rng(0)
+    x, kernel, target = (random.normal(size=s).astype("f") for s in ((9, 32), (32, 20), (9, 20)))
+
+    def loss(x, kernel, precision):
+        params = {"kernel": kernel.astype(precision), "bias": np.zeros(20, "f")}
+        return ((AdaptedDense(20).apply({"params": params}, x) - target) ** 2).sum()
+
+    gradients = jax.jit(jax.grad(loss, (0, 1)), static_argnums=2)
+    pairs = zip(gradients(x, kernel, "bfloat16"), gradients(x, kernel, "float32"), strict=True)
+    for rounded, exact in pairs:
+        assert rounded.dtype == exact.dtype
+        assert 0 < np.linalg.norm(rounded - exact) < 0.01 * np.linalg.norm(exact)

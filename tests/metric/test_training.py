@@ -11,6 +11,7 @@ import numpy as np
 import optax
 import pytest
 
+import addml
 from addml import RECIPES, metric
 from addml.recipes.windows import assembly
 from addml.recipes.windows.inference import embed_phrases, initial_metric
@@ -18,6 +19,7 @@ from addml.vectors import unit
 from tests.helpers import DEMO, ROOT, flat, python, random_arrays, random_pairs, read_csv
 
 SMALL = replace(RECIPES["paper"], hidden=(8,), output_dim=4, steps=100, batch_size=8)
+WINDOWS = replace(RECIPES["default"], vectors="windows")
 ARRAYS = random_arrays()
 
 
@@ -159,14 +161,14 @@ def test_four_devices_match_one(tiny):
 
 TWO_HOSTS = """
 ip link set lo up
-run() { "$0" -m addml group "$1" --encoder "$2" --finder rules \\
+run() { "$0" -m addml group "$1" --encoder "$2" --finder rules --set vectors=windows \\
   --out "$3/$4" --distributed "127.0.0.1:7071,2,$4"; }
 run "$@" 1 & run "$@" 0 && wait $!
 """
 
 
 @pytest.mark.skipif(not os.environ.get("ADDML_TEST_HOSTS"), reason="opt in with ADDML_TEST_HOSTS=1")
-def test_two_hosts_in_a_namespace_with_only_loopback(tiny, saved, tmp_path):
+def test_two_hosts_in_a_namespace_with_only_loopback(tiny, tmp_path):
     assert shutil.which("unshare") and shutil.which("ip"), "needs unshare and ip"
     isolated = ["unshare", "--net", "--map-root-user", "sh", "-c", TWO_HOSTS, sys.executable]
     done = subprocess.run(
@@ -174,14 +176,13 @@ def test_two_hosts_in_a_namespace_with_only_loopback(tiny, saved, tmp_path):
     )
     assert done.returncode == 0, done.stderr.decode()[-3000:]
     assert b"2 hosts" in done.stderr and not (tmp_path / "1").exists()
-    assert read_csv(tmp_path / "0" / "groups.csv") == read_csv(saved / "groups.csv")
+    addml.AspectModel(recipe=WINDOWS, encoder=tiny, finder="rules").fit(DEMO).save(tmp_path / "one")
+    assert read_csv(tmp_path / "0" / "groups.csv") == read_csv(tmp_path / "one" / "groups.csv")
 
 
 def test_compilations_do_not_grow_with_the_data(tiny, monkeypatch):
-    import addml
-    from addml import pipeline
-
-    monkeypatch.setattr(pipeline, "CORE", 40)  # so that the larger input takes many blocks
+    # The larger input then takes many blocks.
+    monkeypatch.setattr("addml.recipes.windows.recipe._PHRASES_AT_ONCE", 40)
     monkeypatch.setenv("ADDML_CACHE_MB", "0")
     events, counts = [], []
     jax.monitoring.register_event_duration_secs_listener(
@@ -194,6 +195,6 @@ def test_compilations_do_not_grow_with_the_data(tiny, monkeypatch):
             {"sentence": f"the part {i} is {'ok ' * (i % 9)}", "phrase": f"part {i}"}
             for i in range(phrases)
         ]
-        addml.AspectModel(encoder=tiny, finder="rules").fit(rows)
+        addml.AspectModel(recipe=WINDOWS, encoder=tiny, finder="rules").fit(rows)
         counts.append(sum(event.endswith("jaxpr_to_mlir_module_duration") for event in events))
     assert 0 < counts[1] <= counts[0]

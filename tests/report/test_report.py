@@ -1,5 +1,6 @@
 import datetime
 import os
+import re
 import shutil
 
 import pytest
@@ -8,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import addml
 from addml.report import rendering
-from tests.helpers import DEMO, write_csv
+from tests.helpers import DEMO, group_of, spread_phrase, write_csv
 
 
 @pytest.fixture(scope="module")
@@ -158,6 +159,24 @@ def test_corrections_show_at_once_survive_a_reload_and_equal_the_rerun(visit, pr
     page.locator("#in-force li", has_text="“autofocus” is ignored").get_by_role("button").click()
     assert "autofocus" not in download(page, edits).read_text("utf-8")
     assert "Money" in edits.read_text("utf-8")
+
+
+@pytest.mark.parametrize("action", ["rename", "move"])
+def test_the_page_and_the_command_agree_on_a_phrase_in_several_groups(
+    action, visit, fine, tmp_path
+):
+    page, phrase = visit(fine.result_), spread_phrase(fine.result_)
+    page.locator("#tree").get_by_text(group_of(fine.groups_)[phrase], exact=True).click()
+    if action == "rename":
+        submit(page, "#rename-to", "New name")
+    else:
+        page.locator("#detail .chips button", has_text=re.compile(rf"^{phrase}\W*\d")).click()
+        expect(page.locator("#detail")).to_contain_text("of its mentions go there")
+        submit(page, "#move-to", "overall")
+    shown, edits = tree_on(page), download(page, tmp_path / "edits.csv")
+    rerun = addml.AspectModel(groups=fine.groups).fit_transform(DEMO, edits=edits)
+    assert tree_of(rerun) == shown != tree_of(fine.result_)
+    assert tree_on(visit(rerun)) == shown
 
 
 def test_the_page_loads_an_edits_file_or_says_why_not(visit, fitted, tmp_path):

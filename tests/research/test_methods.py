@@ -32,10 +32,14 @@ def test_splits_and_that_training_sees_only_its_own_phrases(sets, tiny):
         assert kind.any() and set(np.argwhere(kind).ravel()) <= set(half)
 
 
-def test_the_experiments_cluster_as_the_product_does(sets, tiny, wordnet):
+def test_the_experiments_cluster_as_the_product_does(sets, tiny, wordnet, hub):
     data = load_set(sets / "toy")
-    for recipe in ("default", "paper"):
-        config = replace(RECIPES[recipe], encoder=tiny, word_dim=8, steps=10)
+    hub()
+    small = {"encoder": tiny, "word_dim": 8, "steps": 10}
+    for config in (
+        RECIPES["default"],
+        *(replace(RECIPES[r], **small) for r in ("default", "paper")),
+    ):
         (split,) = protocol.make_splits(data, 1, "all")
         ((labels,),) = protocol.run_recipe(config, protocol.Trial(data, [split], 1))
         model = AspectModel(groups=split.groups, recipe=config, finder="rules").fit(

@@ -12,6 +12,8 @@ from addml.recipes.rules.finder import RuleFinder
 from addml.recipes.windows.fitting import Learner
 from addml.recipes.windows.records import Features
 from addml.store import cache, reuse
+from addml.tagger.tags import tag_table
+from addml.tagger.weights import load_weights
 from tests.helpers import DEMO, random_arrays, reviews_of, snapshot
 
 
@@ -58,20 +60,20 @@ def test_a_key_follows_its_inputs_and_the_word_lists(tmp_path, monkeypatch):
     assert cache.key("a") != before
 
 
-def test_a_rerun_with_edits_repeats_no_stage_and_equals_a_fresh_run(folder, tiny, monkeypatch):
+def test_a_rerun_with_edits_repeats_no_costly_stage_and_equals_a_fresh_run(
+    folder, tiny, monkeypatch
+):
     def run(name, edits):
-        addml.AspectModel(encoder=tiny, finder="rules").fit(DEMO, edits=edits).save(
-            folder.parent / name
-        )
+        recipe = addml.Config(encoder=tiny, finder="rules", vectors="windows")
+        addml.AspectModel(recipe=recipe).fit(DEMO, edits=edits).save(folder.parent / name)
         return snapshot(folder.parent / name)
 
     edits = {"price": "money", "lens": "money", "cost": "other"}
     first = run("first", None)
     assert not any(b"battery life" in path.read_bytes() for path in folder.rglob("*.npz"))
     with monkeypatch.context() as patch:
-        stages = [(RuleFinder, name) for name in ("scan", "teach", "judge")]
-        stages += [(Learner, "prepare"), (reuse, "embed_phrases"), (Encoder, "states")]
-        for stage in (*stages, (reuse, "find_groups")):
+        stages = [(RuleFinder, name) for name in ("scan", "train", "judge")]
+        for stage in (*stages, (Learner, "prepare"), (Encoder, "states"), (Encoder, "pooled")):
             patch.setattr(*stage, again)
         rerun = run("rerun", edits)
     monkeypatch.setenv("ADDML_CACHE_MB", "0")
@@ -81,8 +83,8 @@ def test_a_rerun_with_edits_repeats_no_stage_and_equals_a_fresh_run(folder, tiny
 def test_other_input_is_not_answered_from_the_cache(folder, reviews):
     def found(rows, listed=None):
         cached, fresh = (
-            finder.find(reviews_of(rows), Search(listed))[0]
-            for finder in (reuse.CachedRuleFinder(), RuleFinder())
+            finder(reviews_of(rows)).find(Search(listed))
+            for finder in (reuse.CachedRuleFinder, RuleFinder)
         )
         assert cached.confidence.tolist() == fresh.confidence.tolist()
         return cached.mentions.phrases, cached.polarity.tolist()
@@ -113,3 +115,17 @@ def test_token_states_are_kept_apart_by_adapter_and_settings(folder, tiny):
     rounder = reuse.CachedEncoder(replace(encoder.source, epsilon=1.0))
     encoders = encoder, encoder.with_adapter(adapter), rounder
     assert len({each.embed(["the lens"]).tobytes() for each in encoders}) == 3
+
+
+def test_tags_are_kept_apart_by_sentence_place_and_weights_and_hold_no_text(folder, hub):
+    weights, sentences = load_weights("shipped"), ["The lens is good but the strap is poor."]
+    strict = replace(weights, settings=weights.settings | {"threshold": 1.1})
+    tagger, other = (reuse.CachedTagger(hub(), each, "auto") for each in (weights, strict))
+    assert len(tagger.read_block(sentences, None).tags) == 2
+    assert len(other.read_block(sentences, None).tags) == 0
+    assert len(tagger.read_block(["The lens is good."], None).tags) == 1
+    for place in ((4, 8), (25, 30)):
+        (tag,) = tagger.read_block(sentences, tag_table([(0, place)])).tags
+        assert (tag["start"], tag["end"]) == place
+    assert (files := list(folder.rglob("*.npz")))
+    assert not any(b"strap" in path.read_bytes() for path in files)

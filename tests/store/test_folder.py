@@ -140,4 +140,4 @@ def test_any_text_survives_saving_and_loading(saved, tmp_path_factory, groups, l
         model.topics.taxonomy,
     )
     assert list(back.edits.groups) == list(groups)
-    assert (back.topics.exemplars.vectors == model.topics.exemplars.vectors).all()
+    assert (back.topics.coder.exemplars == model.topics.coder.exemplars).all()

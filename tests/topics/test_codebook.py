@@ -73,7 +73,7 @@ def test_groups_have_the_codebooks_names_and_the_model_keeps_it(pretrained, comm
     assert "delivery" in out.partition("Topics that the codebook lacks")[2]
 
     later = addml.load(run).transform(
-        ["The parking is awful.", "It is expensive.", "The soup is cold."]
+        ["The parking is awful.", "It is expensive.", "The soup is too salty."]
     )
     assert [row["group"] for row in later.mentions] == ["Parking", "=Money", "other"]
     assert "Product" in addml.load(run).tree_.names

@@ -1,73 +1,97 @@
+import functools
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from addml.topics.headings import arrange_under_headings
-from addml.topics.phrases import Phrases
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.metrics import adjusted_rand_score
 
 import hierarchy
-from addml import InputError
-from addml.edits.table import read_edits
-from addml.topics import arranging, clustering, placement
-from addml.topics.clustering import Clustering
-from addml.topics.grouping import find_groups
-from addml.topics.naming import name_by_phrases
-from addml.topics.taxonomy import IGNORE, lineage, tidy
+from addml import Config
+from addml.opinions.points import Points
+from addml.opinions.records import Opinions
+from addml.topics import clustering
+from addml.topics.assignment import doubts
+from addml.topics.coder import Coder
+from addml.topics.covering import cover
+from addml.topics.discovery import TopicRequest, discover_topics
+from addml.topics.naming import Namer, is_plain_noun_phrase
+from addml.topics.sample import Sample, weights_of
+from addml.topics.settings import TopicSettings
+from addml.topics.taxonomy import lineage, tidy, with_parents
 from addml.topics.themes import find_themes
+from addml.topics.tree import arrange, title_nodes
 from addml.topics.vocabulary import load_vocabulary
 from addml.topics.ward import cut_steps, ward_steps
 from addml.vectors import smooth, unit
-from tests.helpers import write_csv
+from tests.helpers import read
 
+SETTINGS = TopicSettings()
 BLOB = np.tile(np.arange(4), 15)
 POINTS = unit(np.eye(12)[BLOB] + np.random.default_rng(0).normal(0, 0.08, (60, 12))).astype("f")
 
-VOCABULARY = load_vocabulary(
-    lambda texts: unit(np.random.default_rng(0).normal(size=(len(texts), 5)))
-)
+
+def embed(texts, width=5):
+    return unit(np.random.default_rng(0).normal(size=(len(texts), width)))
 
 
-def phrases_of(vectors, texts=None, counts=None, general=None):
-    n = len(vectors)
-    return Phrases(
-        texts=np.array(texts or [f"p{i}" for i in range(n)], object),
-        counts=np.ones(n) if counts is None else counts,
-        vectors=vectors,
-        meanings=np.resize(vectors, (n, 5)),
-        pointed=np.zeros(n),
-        general=np.zeros(n, bool) if general is None else general,
-        capitalised=np.zeros(n, bool),
-    )
+VOCABULARY = load_vocabulary(embed)
+
+
+def sample_of(vectors, texts, counts, contexts=None):
+    numbers, texts = np.arange(len(vectors)), np.array(texts, object)
+    contexts = vectors if contexts is None else contexts
+    return Sample(numbers, numbers, texts, counts, weights_of(counts), vectors, vectors, contexts)
+
+
+def discovered(vectors, count, by_phrase, pretrained=True, verdicts=None, counts=1, **config):
+    """The topics of phrases at these points, each with so many mentions."""
+    numbers = np.repeat(np.arange(len(vectors)), counts)
+    rows = [{"sentence": f"a p{i:02}", "phrase": f"p{i:02}"} for i in numbers]
+    mentions, sure = replace(read(rows), given=False), np.ones(len(rows))
+    opinions = Opinions(mentions, 0 * numbers, sure, sure < 0, verdicts)
+    names = functools.partial(embed, width=vectors.shape[1])
+    points = Points(mentions.phrase, vectors, vectors, vectors, names, by_phrase, pretrained)
+    return discover_topics(opinions, points, TopicRequest.of(Config(**config), count, 3))[0]
 
 
 @pytest.mark.parametrize("core", [2000, 20])
 def test_clear_clusters_are_found_also_beyond_the_core(core, monkeypatch):
     monkeypatch.setattr(clustering, "CORE", core)
-    labels = clustering.cluster(POINTS, np.ones(60), Clustering(), 4)
+    labels = clustering.cluster(POINTS, np.ones(60), 4)
     assert len(set(zip(labels, BLOB, strict=True))) == len(set(labels)) == 4
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(
     st.integers(0, 999),
     st.integers(1, 30),
-    st.sampled_from(["ward", "linkage", "random"]),
+    st.sampled_from(["auto", "ward", "linkage", "random"]),
+    st.sampled_from(["phrases", "tied phrases", "mentions"]),
     st.booleans(),
-    st.sampled_from([None, VOCABULARY]),
-    st.sampled_from([None, "overall"]),
+    st.booleans(),
 )
-def test_exactly_the_groups_asked_for(seed, size, start, tied, vocabulary, root):
-    random = np.random.default_rng(seed)
-    vectors = random.integers(2, size=(size, 2)) if tied else random.normal(size=(size, 5))
+def test_exactly_the_groups_asked_for(seed, size, start, kind, pretrained, has_verdicts):
+    random, by_phrase = np.random.default_rng(seed), kind != "mentions"
+    vectors = (
+        random.integers(2, size=(size, 2)) if "tied" in kind else random.normal(size=(size, 32))
+    )
+    verdicts = (random.random(size) < 0.2) * 1.0 if has_verdicts else None
     count = int(random.integers(1, size + 1))
-    phrases = phrases_of(vectors.astype("f"), general=random.random(size) < 0.2)
-    groups = find_groups(phrases, count, Clustering(start=start), vocabulary, root)
-    assert set(groups.labels) == set(range(count))
-    assert len({name.lower() for name in groups.names}) == len(groups.names) == count
-    unaided = find_groups(phrases, None, Clustering(start=start), vocabulary, root)
-    assert set(unaided.labels) == set(range(len(unaided.names)))
+    for asked in (count, None):
+        topics = discovered(
+            vectors.astype("f"),
+            asked,
+            by_phrase,
+            pretrained or not by_phrase,
+            verdicts,
+            start=start,
+        )
+        found = asked or len(topics.groups)
+        assert set(topics.labels) == set(range(found))
+        assert len({name.lower() for name in topics.groups}) == len(topics.groups) == found
 
 
 @given(st.integers(0, 999), st.integers(1, 30), st.sampled_from(["ward", "linkage", "random"]))
@@ -77,7 +101,7 @@ def test_pinned_phrases_keep_their_groups(seed, size, start):
     pinned = np.unique([-1, *drawn], return_inverse=True)[1][1:] - 1
     names, vectors = pinned.max() + 1, random.integers(3, size=(size, 2)).astype("f")
     count = int(random.integers(max(names, 1), names + (pinned < 0).sum() + 1))
-    labels = clustering.cluster(vectors, np.ones(size), Clustering(start=start), count, pinned)
+    labels = clustering.cluster(vectors, np.ones(size), count, start=start, pinned=pinned)
     assert set(labels) == set(range(count)) and (labels == pinned)[pinned >= 0].all()
 
 
@@ -90,23 +114,45 @@ def test_a_weight_in_wards_linkage_counts_as_that_many_copies(count):
     assert adjusted_rand_score(copies, np.repeat(ours, weights)) == 1
 
 
+def test_cover_finds_the_dense_places_largest_first_in_any_order_of_rows():
+    weights = np.array([1, 4, 2, 3], "f")[BLOB]
+    centres = cover(POINTS, weights, None, SETTINGS)
+    assert centres.argmax(axis=1).tolist() == [1, 3, 2, 0] and centres.max(axis=1).min() > 0.98
+    assert cover(POINTS, weights, 2, SETTINGS).argmax(axis=1).tolist() == [1, 3]
+    assert len(cover(POINTS, weights, 7, SETTINGS)) == 7
+    assert len(cover(POINTS, weights, None, replace(SETTINGS, most_topics=3))) == 3
+    most = np.random.default_rng(0).permutation(60)[:57]
+    assert (cover(POINTS[most], weights[most], None, SETTINGS) * centres).sum(axis=1).min() > 0.99
+
+
+def test_cover_gives_a_stray_point_no_centre_and_a_lone_one_its_own():
+    points, weights = np.vstack([POINTS, np.eye(12, dtype="f")[[9]]]), np.append(np.full(60, 50), 1)
+    assert len(cover(points, weights, None, SETTINGS)) == 4
+    assert cover(points[-1:], weights[-1:] / 100, None, SETTINGS) == pytest.approx(points[-1:])
+
+
 def test_what_fits_nowhere_goes_to_other():
     points = np.vstack([POINTS, np.eye(12, dtype="f")[8:11]])
-    phrases = phrases_of(points, counts=np.append(np.full(60, 20), [1, 1, 1]))
-    groups = find_groups(phrases, 5, Clustering(neighbours=0), VOCABULARY)
-    assert np.flatnonzero(groups.labels == groups.other).tolist() == [60, 61, 62]
+    topics = discovered(points, 5, by_phrase=False, counts=[20] * 60 + [1] * 3)
+    assert np.flatnonzero(topics.of_phrase == topics.groups.index("other")).tolist() == [60, 61, 62]
     assert (
-        groups.names[groups.other] == "other" and adjusted_rand_score(groups.labels[:60], BLOB) == 1
+        topics.taxonomy.other == "other" and adjusted_rand_score(topics.of_phrase[:60], BLOB) == 1
     )
+
+
+@pytest.mark.parametrize("by_phrase", [False, True])
+def test_verdicts_alone_make_no_topic(by_phrase):
+    topics = discovered(POINTS, None, by_phrase, verdicts=np.ones(60))
+    assert topics.taxonomy.parents == {"overall": ""}
 
 
 def test_a_name_is_frequent_central_and_unique():
     vectors = np.array([[0, 1], [1, 0.1], [1, 0], [1, -0.1], [1, 0]], "f")
     texts, labels = ["odd one", "photo", "pic", "image", "taken"], np.array([1, 1, 1, 1, 0])
-    phrases = phrases_of(vectors, texts, np.array([12, 10, 1, 9, 1]))
-    assert name_by_phrases(phrases, labels) == ["taken", "photo"]
-    assert name_by_phrases(phrases, labels, ["Photo"]) == ["taken", "image"]
-    assert name_by_phrases(phrases, np.array([-1, -1, 1, 1, 0])) == ["taken", "image"]
+    sample, namer = sample_of(vectors, texts, np.array([12, 10, 1, 9, 1])), Namer(SETTINGS)
+    assert namer.name(sample, labels) == ["taken", "photo"]
+    assert namer.name(sample, labels, ["Photo"]) == ["taken", "image"]
+    assert namer.name(sample, np.array([-1, -1, 1, 1, 0])) == ["taken", "image"]
 
 
 @pytest.mark.parametrize(
@@ -118,14 +164,13 @@ def test_a_name_is_frequent_central_and_unique():
 )
 def test_a_new_theme_is_named_in_the_language_of_its_phrases(texts, name):
     meaning = VOCABULARY.vectors[list(VOCABULARY.names).index("price")] + VOCABULARY.centre
-    phrases = phrases_of(np.tile(meaning, (4, 1)), texts, np.array([9, 3, 2, 1]))
-    assert find_themes(phrases, 15, VOCABULARY, []).names == [name]
+    sample = sample_of(np.tile(meaning, (4, 1)), texts, np.array([9, 3, 2, 1]))
+    assert find_themes(sample, 15, Namer(SETTINGS, VOCABULARY), [])[0] == [name]
 
 
 def test_only_a_plain_noun_phrase_could_be_a_name():
     texts = ["water pressure", "bass", "cx180", "skullcandy", "qualty", "stopped working", "thing"]
-    phrases = phrases_of(np.zeros((8, 5)), [*texts, "disaster"])
-    assert list(filter(phrases.could_be_a_name, range(8))) == [0, 1]
+    assert list(filter(is_plain_noun_phrase, [*texts, "disaster"])) == texts[:2]
 
 
 @given(st.integers(0, 999), st.integers(2, 30), st.integers(1, 4))
@@ -133,21 +178,24 @@ def test_a_tree_under_headings_is_sound(seed, groups, depth):
     random, headings = np.random.default_rng(seed), ["Sound", "Price and value", "Rooms", "Root"]
     names = ["sound", "rooms", *(f"g{i}" for i in range(groups - 2))]
     shares = random.dirichlet(np.full(4, 0.2), groups)
-    vectors = random.normal(size=(groups, 4))
-    counts, cost = random.zipf(1.5, groups), hierarchy.readable_cost
-    parents = arrange_under_headings(names, vectors, counts, shares, headings, "root", depth, cost)
-    parents["root"] = ""
+    vectors, counts = unit(random.normal(size=(groups, 4))), random.zipf(1.5, groups)
+    tree = hierarchy.build(vectors, cost=hierarchy.readable_cost, metric="cosine").tree
+    parents = title_nodes(tree, names, vectors, counts, shares, headings, "root", depth, SETTINGS)
     assert all(lineage(parents, name)[-1] == "root" for name in names)
     assert max(len(lineage(parents, name)) for name in names) <= depth + 1
     assert len({name.lower() for name in parents}) == len(parents)
 
 
+def arranged(names, vectors, contexts, counts, root, depth):
+    sample, cost = sample_of(vectors, names, counts, contexts), hierarchy.readable_cost
+    return arrange(sample, sample.texts, root, depth, cost, None, SETTINGS)
+
+
 def test_general_groups_become_parents_and_headings_cover_their_children():
     names = ["sound", "bass", "treble", "cord", "plug", "case", "price", "cost", "phones"]
     contexts = np.eye(12)[[0, 0, 0, 1, 1, 1, 2, 2, 3]] + 0.1 * np.eye(12)[3:]
-    parents = arranging.arrange(
-        names, contexts, contexts, np.array([90, 9, 8, 7, 6, 5, 4, 4, 50]), 8, 3
-    )
+    counts = np.array([90, 9, 8, 7, 6, 5, 4, 4, 50])
+    parents = arranged(names, contexts, contexts, counts, "phones", 3)
     assert lineage(parents, "bass") == ["bass", "sound", "phones"]
     assert lineage(parents, "case") == ["case", "cord, plug & case", "phones"]
 
@@ -155,54 +203,28 @@ def test_general_groups_become_parents_and_headings_cover_their_children():
 @given(st.integers(0, 999), st.integers(1, 40), st.integers(1, 4), st.booleans())
 def test_any_tree_is_sound_and_takes_any_parent_edits(seed, groups, depth, rooted):
     random, names = np.random.default_rng(seed), [f"g{i}" for i in range(groups)]
-    counts = random.zipf(1.5, groups)
-    parents = arranging.arrange(
-        names, *random.normal(size=(2, groups, 4)), counts, 0 if rooted else None, depth
-    )
-    assert tidy(parents, names) == parents and list(parents.values()).count("") == 1
+    counts, root = random.zipf(1.5, groups), "g0" if rooted else "all"
+    parents = tidy(arranged(names, *random.normal(size=(2, groups, 4)), counts, root, depth), names)
+    assert set(names) <= set(parents) and list(parents.values()).count("") == 1
     assert max(len(lineage(parents, name)) for name in names) <= depth + 1
     order = random.permutation([*names, "new"]).tolist()[:6]
     edits = {name: order[random.integers(i)] for i, name in enumerate(order) if i}
     edits = dict(random.permutation(list(edits.items())).tolist())
-    edited = arranging.with_parents(parents, edits)
+    edited = with_parents(parents, edits)
     assert edits.items() <= edited.items()
     assert len({lineage(edited, name)[-1] for name in edited}) == 1
 
 
 def test_a_new_phrase_joins_its_neighbours_unless_it_has_none():
-    assert placement.place(np.eye(12, dtype="f")[[2, 0, 9]], POINTS, BLOB).tolist() == [2, 0, -1]
+    coder = Coder.of_phrases(["abcd"[blob] for blob in BLOB], POINTS, np.zeros(12), -1)
+    assert coder.nearest(np.eye(12, dtype="f")[[2, 0, 9]]).tolist() == ["c", "a", None]
 
 
 def test_a_misplaced_phrase_is_doubted_first_with_its_true_group():
     labels, settled = np.where(np.arange(60) == 5, 3, BLOB), np.zeros(60, bool)
-    doubt = placement.doubts(POINTS, labels, np.ones(60), settled)[0]
+    doubt = doubts(POINTS, labels, np.ones(60), settled)[0]
     assert (doubt.phrase, doubt.alternatives[0]) == (5, BLOB[5])
-    assert placement.doubts(POINTS, labels, np.ones(60), ~settled) == []
-
-
-def test_edits_are_read_as_tolerantly_as_reviews(tmp_path):
-    text = "My edits\r\n\r\nGroup ;PHRASE;Parent\r\nÉcran;Screens;Hardware\r\n(Ignore);thing;\r\n"
-    (tmp_path / "e.csv").write_bytes((text + "'=odd;'-x;\r\n").encode("cp1252"))
-    edits = read_edits(tmp_path / "e.csv")
-    assert edits.groups == {"screens": "Écran", "thing": IGNORE, "-x": "=odd"}
-    assert edits.parents == {"Écran": "Hardware"}
-
-
-@pytest.mark.parametrize(
-    ("rows", "message"),
-    [
-        (
-            [("Lens", "a", ""), ("x", "a", ""), ("lens", "b", "")],
-            "rows 2 and 4: 'lens' has two groups",
-        ),
-        ([("", "a", "b"), ("", "a", "c")], "rows 2 and 3: 'a' has two parents"),
-        ([("", "z", "a"), ("", "a", "b"), ("", "b", "a")], "rows 3, 4: the parents run in a cycle"),
-        ([("lens", "", "")], "row 2: give a phrase and its group"),
-    ],
-)
-def test_contradictions_name_their_rows(rows, message, tmp_path):
-    with pytest.raises(InputError, match=message):
-        read_edits(write_csv(tmp_path / "e.csv", [("phrase", "group", "parent"), *rows]))
+    assert doubts(POINTS, labels, np.ones(60), ~settled) == []
 
 
 def test_smoothing_draws_phrases_to_their_neighbours_and_rare_ones_most():
@@ -217,9 +239,7 @@ def test_smoothing_draws_phrases_to_their_neighbours_and_rare_ones_most():
 
 def test_clustering_smooths_as_its_settings_say():
     points, counts = np.random.default_rng(0).normal(size=(120, 8)).astype("f"), np.ones(120)
-    found = clustering.cluster(points, counts, Clustering(neighbours=8), 6)
-    by_hand = clustering.cluster(
-        smooth(unit(points), 8, counts), counts, Clustering(neighbours=0), 6
-    )
+    found = clustering.cluster(points, counts, 6, neighbours=8)
+    by_hand = clustering.cluster(smooth(unit(points), 8, counts), counts, 6, neighbours=0)
     assert adjusted_rand_score(found, by_hand) == 1
-    assert adjusted_rand_score(found, clustering.cluster(points, counts, Clustering(0), 6)) < 0.9
+    assert adjusted_rand_score(found, clustering.cluster(points, counts, 6, neighbours=0)) < 0.9

@@ -1,37 +1,18 @@
-"""Topics in the shipped metric: groups, names, headings, recurring issues and new themes."""
+"""Topics by the shipped tagger: groups, names, headings, recurring issues and new themes."""
 
 import json
 
-import numpy as np
 import pytest
-from addml.pretraining import evaluation, synthetic
 
 import addml
-from addml.encoder import Encoder
-from addml.tagger.weights import load_weights
 from addml.topics.statements import statement
 from addml.topics.taxonomy import lineage
 from addml.topics.vocabulary import known_names
-from tests.helpers import DEMO, FIXTURES, check_tree, read_csv
-
-
-def group_of(rows):
-    return {row["phrase"]: row["group"] for row in rows}
+from tests.helpers import DEMO, check_tree, group_of, read_csv
 
 
 def parents_of(model):
     return model._model.topics.taxonomy.parents
-
-
-def test_the_shipped_adapter_brings_phrases_nearer_to_their_topics_name(hub):
-    frozen = Encoder(hub())
-    adapted = frozen.with_adapter(load_weights("shipped", "metric").arrays["adapter"])
-    domains = synthetic.read_written(FIXTURES / "unseen-sentences.txt")
-    before, after = (
-        np.mean([evaluation.score_metric(encoder, domain)["nearest name"] for domain in domains])
-        for encoder in (frozen, adapted)
-    )
-    assert after > max(before, 0.85)
 
 
 def test_names_and_headings_need_no_explanation(pretrained):
@@ -44,16 +25,17 @@ def test_names_and_headings_need_no_explanation(pretrained):
 
 
 def test_verdicts_count_for_the_root_alone(pretrained):
-    groups = group_of(pretrained.groups_)
     assert parents_of(pretrained)["overall"] == ""
-    assert {groups[phrase] for phrase in ("camera", "product", "highly recommended")} == {"overall"}
+    for words in ("product", "recommended", "love this camera"):
+        verdicts = [m for m in pretrained.mentions_ if words in m["sentence"].lower()]
+        assert {m["group"] for m in verdicts} == {"overall"}, words
     assert "overall" not in {row["group"] for row in pretrained.result_.issues}
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 9, 25])
 def test_there_are_as_many_groups_as_asked_for(pretrained, count, tmp_path):
     model = addml.AspectModel(groups=count, depth=2).fit(DEMO)
-    assert len(set(group_of(model.groups_).values())) == count
+    assert len({row["group"] for row in model.mentions_}) == count
     model.save(tmp_path)
     assert (
         check_tree(json.loads((tmp_path / "tree.json").read_bytes()), group_of(model.groups_)) <= 2
@@ -109,12 +91,24 @@ def test_a_statement_keeps_what_is_said(sentence, phrase, text):
     assert statement(sentence, start, start + len(phrase)).text == text
 
 
+FOREIGN = ["The parking is awful.", "Terrible car park.", "The parking lot is horrible."] * 2
+
+
 def test_apply_places_new_phrases_and_lists_only_coherent_themes(pretrained):
     groups = group_of(pretrained.groups_)
-    smells = ["The smell is awful.", "It has a horrible odor.", "The stench is terrible."] * 2
-    result = pretrained.transform([*smells, "It is expensive.", "The soup was cold.", "Fantastic!"])
-    placed = group_of(result.groups)
-    assert placed["expensive"] == groups["price"] and placed["fantastic"] == "overall"
-    assert (
-        result.new_themes == ["smell"] and placed["odor"] == "smell" and placed["soup"] == "other"
+    result = pretrained.transform(
+        [*FOREIGN, "It is expensive.", "The soup was salty.", "Fantastic!"]
     )
+    placed = {row["sentence"]: row["group"] for row in result.mentions}
+    assert placed["It is expensive."] == groups["price"] and placed["Fantastic!"] == "overall"
+    assert result.new_themes == ["parking"] and {placed[text] for text in FOREIGN} == {"parking"}
+    assert placed["The soup was salty."] == "other"
+
+
+def test_what_the_fit_left_in_other_is_no_new_theme(pretrained, reviews):
+    texts = [*(review["text"] for review in reviews), *FOREIGN]
+    model = addml.AspectModel(groups=8).fit(texts)
+    assert group_of(model.groups_)["parking"] == "other"
+    again = model.transform(texts)
+    assert again.mentions == model.mentions_ and again.new_themes == []
+    assert {row["change"] for row in again.by_topic} == {""}

@@ -3,7 +3,7 @@ import pytest
 from addml.corpus.ratings import SENTIMENTS
 from addml.encoder.encoding import Encoder
 from addml.recipes.rules.sentiment import judge
-from addml.recipes.rules.sentiment_training import teach
+from addml.recipes.rules.sentiment_training import train_sentiment
 from tests.helpers import DEMO, read
 
 CASES = [
@@ -24,11 +24,16 @@ def answers(model, rows):
 
 def test_the_lexicon_alone_reads_clauses_and_negation():
     rows = [*MENTIONS, {"sentence": "The box holds a cable", "phrase": "cable"}]
-    assert answers(teach(read(rows), None, 0), rows) == [*(case[2] for case in CASES), "neutral"]
+    assert answers(train_sentiment(read(rows), None, 0), rows) == [
+        *(case[2] for case in CASES),
+        "neutral",
+    ]
 
 
 def test_a_taught_model_does_too(hub):
-    assert answers(teach(read(DEMO), Encoder(hub()), 0), MENTIONS) == [case[2] for case in CASES]
+    assert answers(train_sentiment(read(DEMO), Encoder(hub()), 0), MENTIONS) == [
+        case[2] for case in CASES
+    ]
 
 
 def test_ratings_teach_words_that_no_lexicon_has():
@@ -37,7 +42,7 @@ def test_ratings_teach_words_that_no_lexicon_has():
         for i in range(150)
         for word, stars in (("fogs", 1), ("zings", 5))
     ]
-    assert answers(teach(read(rows), None, 0), rows[:2]) == ["negative", "positive"]
+    assert answers(train_sentiment(read(rows), None, 0), rows[:2]) == ["negative", "positive"]
 
 
 @pytest.mark.parametrize(
@@ -45,4 +50,4 @@ def test_ratings_teach_words_that_no_lexicon_has():
 )
 def test_a_given_polarity_wins(given, expected):
     rows = [MENTIONS[0] | {"polarity": given}]
-    assert answers(teach(read(rows), None, 0), rows) == [expected]
+    assert answers(train_sentiment(read(rows), None, 0), rows) == [expected]

@@ -19,8 +19,8 @@ def fitted(workdir, config=CONFIG, **shape):
 
 KILLED = """
 import os, pathlib, sys
-from addml.training import checkpoints
-from tests.training.test_checkpoints import fitted
+from addml.metric import checkpoints
+from tests.metric.test_checkpoints import fitted
 checkpoints.log.info = lambda text, *values: values[0] == 150 and os._exit(9)
 fitted(pathlib.Path(sys.argv[1]))
 """

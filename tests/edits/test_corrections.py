@@ -3,7 +3,7 @@
 import pytest
 
 import addml
-from tests.helpers import DEMO, read_csv, write_csv
+from tests.helpers import DEMO, read_csv, spread_phrase, write_csv
 
 
 def edited(rows, **options):
@@ -45,17 +45,52 @@ def test_a_rename_keeps_the_groups_place_and_changes_nothing_else(seen, phrase):
 def test_a_move_a_merge_an_ignore_and_a_parent_change_only_what_they_name(seen):
     groups, _ = seen
     merged = members(groups, groups["delivery"])
-    rows = [("charger", "Support"), ("cost", groups["screen"]), ("menu", "(ignore)")]
+    rows = [("charger", "In the box"), ("cost", groups["screen"]), ("menu", "(ignore)")]
     rows += [(phrase, groups["price"]) for phrase in merged] + [("", groups["screen"], "Kit")]
     result = edited(rows)
     expected = (
         groups
         | dict.fromkeys(merged, groups["price"])
-        | {"charger": "Support", "cost": groups["screen"]}
+        | {"charger": "In the box", "cost": groups["screen"]}
     )
     del expected["menu"]
     assert groups_of(result) == expected and result.moved == []
     assert parents_of(result)[groups["screen"]] == "Kit"
+
+
+def test_a_rename_leaves_its_phrases_mentions_in_other_groups_where_they_are(fine):
+    groups = groups_of(fine.result_)
+    old = groups[spread_phrase(fine.result_)]
+    result = edited(((each, "New name") for each in members(groups, old)), groups=fine.groups)
+    expected = ["New name" if m["group"] == old else m["group"] for m in fine.mentions_]
+    assert [m["group"] for m in result.mentions] == expected
+
+
+def test_a_move_takes_all_of_a_phrases_mentions_and_no_others_also_in_apply(fine):
+    phrase = spread_phrase(fine.result_)
+    (forms,) = (each for each in fine.result_._analysis.mentions.forms if phrase in each)
+    model = addml.AspectModel(groups=fine.groups).fit(DEMO, edits={phrase: "overall"})
+    expected = ["overall" if m["phrase"].lower() in forms else m["group"] for m in fine.mentions_]
+    for mentions in (model.mentions_, model.transform(DEMO).mentions):
+        assert [m["group"] for m in mentions] == expected
+
+
+@pytest.mark.parametrize("renames", [False, True])
+@pytest.mark.parametrize("topics", [None, ["Price", "Reliability"]])
+def test_other_stays_merged_in_apply(topics, renames, pretrained, tmp_path):
+    model = addml.AspectModel(groups=None if topics else 6)
+    groups = groups_of(before := model.fit_transform(DEMO, topics=topics))
+    old = next(group for group in groups.values() if group not in ("overall", "other"))
+    new, merged = "Rest" if renames else old, {old, "other"}
+    edits = dict.fromkeys(members(groups, "other") + members(groups, old) * renames, new)
+    model.fit(DEMO, topics=topics, edits=edits).save(tmp_path)
+    expected = [new if m["group"] in merged else m["group"] for m in before.mentions]
+    assert "other" in groups.values() and [m["group"] for m in model.mentions_] == expected
+    assert model.result_._analysis.topics.taxonomy.other is None
+    loaded = addml.load(tmp_path)
+    assert loaded.transform(DEMO).mentions == model.mentions_
+    soup = loaded.transform(["The soup was too salty."] * 9)
+    assert {m["group"] for m in soup.mentions} == {new} and soup.new_themes == []
 
 
 def test_a_name_in_another_case_or_a_groups_first_phrase_means_that_group(seen):

@@ -54,6 +54,27 @@ def test_a_model_with_a_composer_writes_everything_and_opens_with_that_composer(
     assert addml.load(tmp_path, composer=Gated).encode(new) == pytest.approx(model.encode(new))
 
 
+def test_own_code_on_the_default_recipe_changes_the_vectors(hub, reviews):
+    hub()
+
+    def vectors(**changes):
+        model = addml.AspectModel(recipe=replace(addml.RECIPES["default"], **changes))
+        phrases = ["lens", "zoom", "price", "battery", "screen", "menu", "buttons", "packaging"]
+        phrases += ["picture", "photos", "cost", "charger", "delivery", "shipping", "display"]
+        found = model.fit(reviews[:80], phrases=phrases).encode([(f"Odd {p}", p) for p in phrases])
+        return found @ found.T
+
+    others = [vectors(), vectors(vectors="windows", steps=0), vectors(vectors="windows")]
+    own = {
+        "batch_loss": lambda x, positive, negative: ((x @ x.T) * negative).mean(),
+        "pairs": same_initial,
+        "composer": Gated,
+    }
+    for name, code in own.items():
+        changed = vectors(**{name: code})
+        assert min(np.abs(changed - other).max() for other in others) > 0.01, name
+
+
 @pytest.mark.parametrize("field", ["start", "pooling", "steps", "encoder", "hidden"])
 def test_a_function_that_would_be_ignored_is_refused(field):
     with pytest.raises(addml.InputError, match=f"{field} cannot be a function"):
