@@ -1,4 +1,4 @@
-"""The method's outline: reviews -> opinions -> points -> topics -> counts."""
+"""The method's outline: reviews -> opinions -> points -> topics -> issues -> counts."""
 
 from dataclasses import dataclass, replace
 
@@ -12,6 +12,8 @@ from addml.edits.corrections import match_edits
 from addml.edits.table import Edits
 from addml.edits.teacher import Teacher
 from addml.encoder.description import Source
+from addml.issues.finding import find_issues
+from addml.issues.records import Issues
 from addml.opinions.points import Points
 from addml.opinions.records import Opinions, Search
 from addml.progress import announce, log
@@ -26,7 +28,6 @@ from addml.topics.codebook import Codebook
 from addml.topics.coder import Coder
 from addml.topics.discovery import TopicRequest, discover_topics
 from addml.topics.extension import SavedTopics, extend_topics
-from addml.topics.issues import recurring_issues
 from addml.topics.records import Topics
 
 
@@ -75,8 +76,9 @@ def fit(reviews: Reviews, request: Request, models: Models) -> tuple[Model, Anal
 
     codebook = book and book.renamed(read.coder.groups)
     common, vectors = assignment.commonest_phrases(read.opinions.mentions, read.points, read.topics)
+    issues, issue_coders = find_issues(read.opinions, read.topics)
     analysis = replace(
-        _analyse(read, edits, codebook, [*models.notes, *taught.notes]),
+        _analyse(read, issues, edits, codebook, [*models.notes, *taught.notes]),
         doubts=assignment.doubts_of(
             read.opinions.mentions, read.topics, common, vectors, edits.groups
         ),
@@ -84,6 +86,7 @@ def fit(reviews: Reviews, request: Request, models: Models) -> tuple[Model, Anal
     model = Model(
         network=stages.as_saved(models, finder, recipe),
         topics=SavedTopics(read.topics.taxonomy, read.coder, codebook),
+        issues=issue_coders,
         phrases={
             analysis.mentions.phrases[i]: x
             for i, x in zip(common, vectors.astype(np.float16), strict=True)
@@ -92,7 +95,7 @@ def fit(reviews: Reviews, request: Request, models: Models) -> tuple[Model, Anal
         edits=edits,
         listed=request.listed,
         reading=request.reading,
-        tallies=tally(analysis.counts),
+        tallies=tally(analysis.counts, issues),
     )
     return model, analysis, taught.edits
 
@@ -110,7 +113,8 @@ def apply(reviews: Reviews, model: Model, encoder: Source | None, budget: int) -
     read = _Read(
         opinions, points, extend_topics(opinions, points, saved, edits.parents), saved.coder
     )
-    return replace(_analyse(read, edits, saved.codebook, []), earlier=model.tallies)
+    issues, _ = find_issues(opinions, read.topics, model.issues, model.tallies.reviews)
+    return replace(_analyse(read, issues, edits, saved.codebook, []), earlier=model.tallies)
 
 
 def _corrected(
@@ -137,15 +141,17 @@ def _corrected(
     )
 
 
-def _analyse(read: _Read, edits: Edits, codebook: Codebook | None, notes: list[str]) -> Analysis:
+def _analyse(
+    read: _Read, issues: Issues, edits: Edits, codebook: Codebook | None, notes: list[str]
+) -> Analysis:
     opinions, points, topics = read.opinions, read.points, read.topics
     return Analysis(
         opinions=replace(opinions, vectors=None),
         topics=topics,
         fit=assignment.fits(points, topics),
         attended=attended_words(opinions, points, topics),
-        issues=recurring_issues(opinions, topics),
-        counts=count_reviews(opinions, topics),
+        issues=issues,
+        counts=count_reviews(opinions, topics, issues),
         edits=edits,
         codebook=codebook,
         notes=[*opinions.mentions.notes, *notes, *topics.notes],

@@ -74,9 +74,16 @@ class Result:
     @cached_property
     def issues(self) -> Rows:
         """The rows of `recurring-issues.csv`."""
-        from addml.report.tables import ISSUE_COLUMNS, issue_rows
+        from addml.report.issue_tables import issue_columns, issue_rows
 
-        return _table(ISSUE_COLUMNS, issue_rows(self._analysis))
+        return _table(issue_columns(self._findings), issue_rows(self._analysis, self._findings))
+
+    @cached_property
+    def urgent(self) -> Rows:
+        """The rows of `urgent.csv`."""
+        from addml.report.issue_tables import URGENT_COLUMNS, urgent_rows
+
+        return _table(URGENT_COLUMNS, urgent_rows(self._analysis))
 
     @property
     def suggested_topics(self) -> Rows:

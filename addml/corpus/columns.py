@@ -11,7 +11,14 @@ from addml.corpus.names import WHOLE, run_together
 from addml.corpus.rating_column import choose_rating
 from addml.corpus.ratings import read_polarities
 from addml.corpus.table import Table
-from addml.corpus.text_columns import Part, choose_text, choose_title, open_ended, part_of
+from addml.corpus.text_columns import (
+    Part,
+    choose_question,
+    choose_text,
+    choose_title,
+    open_ended,
+    part_of,
+)
 from addml.errors import InputError, some
 
 Name = str | int
@@ -59,6 +66,7 @@ class Columns:
     title: int | None = None
     rating: int | None = None
     id: int | None = None
+    question: int | None = None  # that a row's text answers
     phrase: int | None = None
     start: int | None = None
     end: int | None = None
@@ -117,6 +125,8 @@ def choose_columns(table: Table, reading: Reading) -> Columns:
             f"{table.name} has no column of review text among {_all(table)}. Name it with "
             "--text-column; a table of mentions needs 'sentence' and 'phrase'."
         )
+    if sentence is None:
+        roles["question"] = choose_question(free())
     if "rating" not in roles:
         take("rating", choose_rating(free()))
     if "title" not in roles:

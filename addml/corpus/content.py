@@ -15,21 +15,35 @@ from addml.errors import InputError
 _LATER_ROWS = 1500  # drawn at random, besides the first rows
 _ENOUGH_CELLS = 20
 _PLACEHOLDER = re.compile(
-    r"\W*(?:no (?:negative|positive|comments?|review(?: text)?|text|title|answer|response|feedback)"
-    r"(?: (?:given|provided|available))?|no,? thank(?:s| you)|n[./]?a|null|nan|none|nil|nothing|no"
-    r"|not applicable|deleted|removed|empty|undefined"
-    r"|there are no comments available for this review"
+    r"\W*(?:n[./]?a|null|nan|deleted|removed|empty|undefined|blank|unknown|(?:see|as) above"
+    r"|no (?:improvements?|changes?) (?:needed|required|necessary)"
     r"|(?:the|this) (?:user|guest) (?:didn.t|did not) (?:write|leave) a (?:review|comment).*)\W*"
     r"|[-–—.?_/\s]*",
     re.I,
+)
+_DENIALS = frozenset(
+    """no not none nothing nil nope dont didnt cant cannot couldnt havent unsure idk skipped
+    unanswered nichts keine nada ninguna ninguno ningún sin rien aucun aucune niente""".split()
+)
+_DECLINING = _DENIALS | frozenset(
+    """i im we there is are was that this the a any anything at all really much else more further
+    so far yet now right moment time to for of in on comes come springs mind can could do did have
+    has had think know sure idea say add report mention note particular specific major whatsoever
+    answer answered respond response given provided stated specified supplied recorded available
+    applicable comment comments complain about complaint complaints issues problems concerns
+    suggestions feedback opinion review text title negative negatives positive cons dislike dislikes
+    prefer thank thanks you sorry angabe comentarios à dire signaler""".split()
 )
 _CODE = re.compile(r"(?:https?://|www\.)\S+|\S+@\S+\.\w+|[\W\d_]*(?:[AP]M|[TZ][\W\dZ]*)?")
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\W\d_{UNSPACED}]+")
 
 
 def is_placeholder(cell: str) -> bool:
-    """Whether it stands for no answer, as "N/A" and "No Negative" do."""
-    return len(cell) < 100 and bool(_PLACEHOLDER.fullmatch(cell))
+    """Whether it stands for no answer, as "N/A", "No complaints" and "Did not answer" do."""
+    if len(cell) >= 100:
+        return False
+    said = set(re.findall(r"\w+", re.sub(r"['’]", "", cell.lower())))
+    return (said <= _DECLINING and bool(said & _DENIALS)) or bool(_PLACEHOLDER.fullmatch(cell))
 
 
 def words(cell: str) -> list[str]:

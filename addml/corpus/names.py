@@ -10,6 +10,7 @@ WHOLE = {
         """.split(),
     "title": "reviewtitle reviewheadline title headline summary subject".split(),
     "rating": "rating reviewrating starrating stars star overallrating overall score".split(),
+    "question": "question questiontext questiontitle prompt".split(),
     "id": "reviewid id review docid commentid rowid".split(),
 }
 """Names that are a role's own, run together, the best first."""
@@ -29,9 +30,9 @@ _RATING = frozenset(
     voted liked grade sterne bewertung note étoiles puntuación puntuacion valoración calificación
     estrellas nota voto stelle оценка 评分 評価 평점""".split()
 )
-_PRAISE = frozenset("pros pro positive positives likes liked advantages strengths".split())
-_COMPLAINT = frozenset(
-    "cons con negative negatives dislikes disliked disadvantages weaknesses".split()
+_SIDES = frozenset(
+    """pros pro positive positives likes liked advantages strengths cons con negative negatives
+    dislikes disliked disadvantages weaknesses improve improvement improvements""".split()
 )
 _TRANSLATED = frozenset("translated translation translate english en eng".split())
 _OTHER_VOICES = frozenset(
@@ -62,9 +63,7 @@ class Kind(Enum):
     """What a name says of a column of words."""
 
     REVIEW = auto()  # "review", "body"
-    ANSWER = auto()  # "food comments", "What could we do better?"
-    PRAISE = auto()
-    COMPLAINT = auto()
+    ANSWER = auto()  # "food comments", "cons", "What could we do better?"
     TRANSLATION = auto()
     TITLE = auto()
     OTHERS = auto()  # not the reviewer's own words: a reply, a product's name, an address
@@ -97,14 +96,9 @@ def kind_of(name: str) -> Kind:
         return Kind.OTHERS
     if has(_TITLE) or words[-1] == "subject":
         return Kind.TITLE
-    for kind, marks in (
-        (Kind.TRANSLATION, _TRANSLATED),
-        (Kind.PRAISE, _PRAISE),
-        (Kind.COMPLAINT, _COMPLAINT),
-    ):
-        if has(marks):
-            return kind
-    if has(_TEXT) or re.fullmatch(r"(?:q|question)\d+\w*", run_together(name)):
+    if has(_TRANSLATED):
+        return Kind.TRANSLATION
+    if has(_TEXT | _SIDES) or re.fullmatch(r"(?:q|question)\d+\w*", run_together(name)):
         return Kind.ANSWER
     return Kind.UNSAID
 

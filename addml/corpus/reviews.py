@@ -7,7 +7,6 @@ from typing import Any
 
 from addml.arrays import digest
 from addml.corpus.columns import Name, Reading
-from addml.corpus.ratings import NOT_GIVEN
 from addml.corpus.rows import Rows, read_rows
 from addml.corpus.sentences import split_sentences
 from addml.corpus.sources import Piece, Source, open_sources
@@ -34,11 +33,6 @@ class Reviews:
         """Each row's text, after its title."""
         return ("\n".join(piece.text for piece in pieces) for pieces in self.pieces())
 
-    @property
-    def has_leanings(self) -> bool:
-        """Whether a column asks for praise or for complaints alone."""
-        return any(p.leaning != NOT_GIVEN for _, columns in self.sources for p in columns.parts)
-
     def batches(self) -> Iterator[list[str]]:
         """The texts, in lists of a bounded size."""
         batch, size = [], 0
@@ -52,8 +46,8 @@ class Reviews:
 
     @cached_property
     def digest(self) -> str:
-        """A hash of the texts, and of what their columns ask for."""
-        return digest(self.pieces() if self.has_leanings else self.batches())
+        """A hash of the texts."""
+        return digest(self.batches())
 
 
 def read_reviews(sources: Sequence[Source], by: Name | None = None) -> Reviews:

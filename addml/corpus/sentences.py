@@ -27,9 +27,20 @@ _END = re.compile(
     r"|(?<=[.!?…])(?<!\b[A-Za-z]\.)(?<!\b[MDmd]r\.)(?<!\b[VRMvr]s\.)(?<!\bMrs\.)(?<!\bSt\.)\s+"
     r"|(?<=[.!?][\"”)])\s+"
     r"|(?<=[a-z]{2}[.!?])(?=[A-Z][a-z ])"  # run together, as in "too loud.The case"
+    r"|(?<=[a-z]{3}[.!?])(?=(?:the|but|and|its|this|they|very|also|i|we|my) )"
     r"|(?<=[a-z]\.\.)(?=[A-Za-z])|(?<=[a-z]\.\.\.)(?=[A-Za-z])"
     r")"
 )
+_ABBREVIATED = re.compile(
+    r"\b(?:abt|acc|acct|addr|admin|adv|amt|approx|appt|apt|asst|avg|batt|bal|conf|config|cust|dept"
+    r"|diff|dist|doc|esp|est|etc|excl|exp|ext|fig|freq|gen|govt|hosp|hr|hrs|incl|info|inc|intl|lb"
+    r"|lbs|ltd|max|mgmt|mgr|mic|min|mins|misc|mo|msg|nr|orig|oz|pkg|prev|prob|prof|qty|qual|rec"
+    r"|ref|reg|rep|req|res|resp|sec|secs|serv|spec|sq|std|tech|tel|temp|ver|vol|wk|wks|yr|yrs"
+    r"|jan|feb|aug|sept|oct|nov|dec|bzw|ca|evtl|ggf|inkl|usw|aprox|env|[b-df-hj-np-tv-xz]{2,5})"
+    r"\.(?= (?-i:(?!(?:the|but|it|its|i|we|they|this|my)\b)[a-z\d£$€(]))",
+    re.IGNORECASE,
+)
+_HELD_STOP = "\ue000"  # a private character, in place of a full stop that ends no sentence
 # Each mention's row repeats its sentence, so text with no full stops is read in stretches.
 _LONGEST = 1000
 _STRETCH = re.compile(rf".{{1,{_LONGEST}}}(?:$|[\s，、])|.{{1,{_LONGEST}}}", re.DOTALL)
@@ -50,8 +61,12 @@ def split_sentences(text: str) -> list[str]:
     """
     >>> split_sentences("Great bass.The case is <b>ugly</b><br>Mr. Tall &amp; I agree")
     ['Great bass.', 'The case is ugly', 'Mr. Tall & I agree']
+    >>> split_sentences("The screen res. is awful.the mic is fine")
+    ['The screen res. is awful.', 'the mic is fine']
     """
-    parts = _END.split(_RUN_TOGETHER.sub("\\1\n", plain_text(text)))
+    text = _RUN_TOGETHER.sub("\\1\n", plain_text(text))
+    held = _ABBREVIATED.sub(lambda word: word[0][:-1] + _HELD_STOP, text) if ". " in text else text
+    parts = [part.replace(_HELD_STOP, ".") if held != text else part for part in _END.split(held)]
     if len(text) > _LONGEST:
         parts = [piece for part in parts for piece in _STRETCH.findall(part)]
     return [sentence for part in parts if (sentence := part.strip())]

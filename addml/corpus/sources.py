@@ -9,6 +9,7 @@ from addml.corpus.columns import Columns, Name, Reading, choose_columns, find_co
 from addml.corpus.content import is_placeholder
 from addml.corpus.formats import open_tables
 from addml.corpus.names import KNOWN, run_together
+from addml.corpus.questions import leaning_of
 from addml.corpus.ratings import NOT_GIVEN
 from addml.corpus.table import Row, Table
 from addml.progress import log
@@ -21,7 +22,7 @@ class Piece(NamedTuple):
     """A review's title, or its text in one column."""
 
     text: str
-    leaning: int = NOT_GIVEN  # the sentiment that the column asks for
+    leaning: int = NOT_GIVEN  # the sentiment that its question asks for
 
 
 class Source(NamedTuple):
@@ -43,13 +44,14 @@ class Source(NamedTuple):
 
     def pieces(self, cells: list[str]) -> list[Piece]:
         """What the reviewer wrote."""
-        pieces = []
+        pieces, question = [], self.columns.question
+        asked = NOT_GIVEN if question is None else leaning_of(cells[question])
         for column, otherwise, leaning in self.columns.parts:
             text = cells[column]
             if otherwise is not None and is_placeholder(text):
                 text = cells[otherwise]
             if not is_placeholder(text):
-                pieces.append(Piece(_one_version(text), leaning))
+                pieces.append(Piece(_one_version(text), asked if leaning == NOT_GIVEN else leaning))
         title = "" if self.columns.title is None else cells[self.columns.title].strip()
         # Shops make a missing title from the text's first words. It must not count twice.
         opening = title.rstrip(". …").lower()

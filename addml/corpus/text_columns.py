@@ -6,11 +6,12 @@ from typing import NamedTuple
 from addml.corpus.content import Column
 from addml.corpus.languages import ENGLISH, count_languages
 from addml.corpus.names import WHOLE, Kind, kind_of, run_together
-from addml.corpus.ratings import NEGATIVE, NOT_GIVEN, POSITIVE
+from addml.corpus.questions import leaning_of
+from addml.corpus.ratings import NOT_GIVEN
 from addml.errors import InputError, some
 
 _LEAST_WORDS = 2.5  # in the mean answer of a column whose name does not make it the text
-_PARTS = (Kind.ANSWER, Kind.PRAISE, Kind.COMPLAINT)
+_MOST_QUESTIONS = 50
 
 
 class Part(NamedTuple):
@@ -26,8 +27,18 @@ def kind(column: Column) -> Kind:
 
 
 def part_of(column: Column) -> Part:
-    leanings = {Kind.PRAISE: POSITIVE, Kind.COMPLAINT: NEGATIVE}
-    return Part(column.position, leaning=leanings.get(kind(column), NOT_GIVEN))
+    return Part(column.position, leaning=leaning_of(column.label or column.name))
+
+
+def choose_question(columns: Sequence[Column]) -> int | None:
+    """The column that says which of a survey's questions each row answers."""
+    for column in columns:
+        asked = set(column.filled)
+        is_named = run_together(column.name) in WHOLE["question"]
+        are_questions = 2 * sum(cell.endswith("?") for cell in asked) > len(asked)
+        if (is_named or are_questions) and 0 < len(asked) <= _MOST_QUESTIONS:
+            return column.position
+    return None
 
 
 def choose_text(name: str, columns: Sequence[Column]) -> list[Part]:
@@ -37,19 +48,19 @@ def choose_text(name: str, columns: Sequence[Column]) -> list[Part]:
     reviews = _longest(_distinct([c for c in worded if kind(c) is Kind.REVIEW]))
     if len(reviews) > 1:
         reviews = [column for column in reviews if column in varied] or reviews
-    chosen = _distinct(_only(name, reviews) + [c for c in varied if kind(c) in _PARTS])
+    chosen = _distinct(_only(name, reviews) + [c for c in varied if kind(c) is Kind.ANSWER])
     if reviews and reviews[0].variety < 0.5 and reviews[0] not in varied:
         chosen = chosen[1:] or chosen  # a stock answer, whatever its column is called
     translations = [column for column in worded if kind(column) is Kind.TRANSLATION]
     for others in (
-        [column for column in worded if kind(column) in _PARTS and column.variety > 0.5],
+        [column for column in worded if kind(column) is Kind.ANSWER and column.variety > 0.5],
         [column for column in varied if kind(column) is Kind.UNSAID],
         translations,
         [column for column in varied if kind(column) is Kind.TITLE],
         [
             column
             for column in columns
-            if kind(column) in (Kind.REVIEW, *_PARTS) and _has_letters(column)
+            if kind(column) in (Kind.REVIEW, Kind.ANSWER) and _has_letters(column)
         ],
     ):
         chosen = chosen or _only(name, _longest(_distinct(others)))

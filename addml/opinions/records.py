@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -102,6 +103,15 @@ class MentionVectors:
     attended: np.ndarray  # [mentions] where the word starts that attention weighed most, or -1
 
 
+class Urgent(NamedTuple):
+    """A sentence that someone should read today, however rare it is."""
+
+    row: int
+    sentence: str
+    kind: str
+    confidence: float
+
+
 @dataclass(frozen=True)
 class Opinions:
     """Mentions, each with how it is judged."""
@@ -112,6 +122,7 @@ class Opinions:
     wish: np.ndarray  # [mentions] whether it is a complaint that asks for something
     verdict: np.ndarray | None = None  # [mentions] how likely it judges only the thing as a whole
     vectors: MentionVectors | None = None
+    urgent: list[Urgent] | None = None  # the surest first; None where the finder cannot tell
 
 
 def collect_mentions(

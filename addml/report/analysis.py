@@ -7,10 +7,10 @@ import numpy as np
 
 from addml.edits.question import Question, write_question
 from addml.edits.table import Edits
+from addml.issues.records import Issues
 from addml.opinions.records import Mentions, Opinions
 from addml.report.counting import Counts, Tallies
 from addml.topics.codebook import Codebook
-from addml.topics.issues import Issue
 from addml.topics.records import Doubt, Topics
 
 
@@ -20,7 +20,7 @@ class Analysis:
     topics: Topics
     fit: np.ndarray  # [mentions] the cosine between each and its group's centre
     attended: list[Counter[str]]  # [groups] the context words that attention weighed
-    issues: list[Issue]
+    issues: Issues
     counts: Counts
     edits: Edits  # those in force
     codebook: Codebook | None

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from addml.corpus.ratings import NEGATIVE, POSITIVE
+from addml.issues.records import Issues
 from addml.opinions.records import Mentions, Opinions
 from addml.topics.records import Topics
 from addml.topics.taxonomy import lineage
@@ -60,6 +61,7 @@ class Counts:
     covers: sparse.csr_array  # [groups, nodes] whether the group is the node or below it
     by_group: Judged
     by_node: Judged
+    by_issue: sparse.csr_array  # [reviews, issues] whether a review raises each
 
 
 @dataclass(frozen=True)
@@ -70,9 +72,10 @@ class Tallies:
     groups: dict[str, list[int]]  # reviews that mention each node, and those that criticise it
     bands: list[int] | None = None  # reviews in each band of length; format 1 has none
     critics: dict[str, list[int]] | None = None  # those of each band that criticise each node
+    issues: dict[str, list[int]] | None = None  # and that raise each issue; from format 3 on
 
 
-def count_reviews(opinions: Opinions, topics: Topics) -> Counts:
+def count_reviews(opinions: Opinions, topics: Topics, issues: Issues) -> Counts:
     mentions, group = opinions.mentions, topics.labels
     every, left_out = _review_table(mentions), np.unique(mentions.rows.review[mentions.unread])
     counted = np.setdiff1d(np.arange(len(every)), left_out)
@@ -81,14 +84,13 @@ def count_reviews(opinions: Opinions, topics: Topics) -> Counts:
         np.searchsorted(counted, mentions.rows.review[mentions.row]),
     )
 
-    def table(which: np.ndarray | bool) -> sparse.csr_array:
-        chosen = (group >= 0) & which
-        cells = np.ones(chosen.sum(), bool), (review[chosen], group[chosen])
-        return sparse.csr_array(cells, (len(reviews), len(topics.groups)))
+    def table(labels: np.ndarray, count: int, which: np.ndarray | bool = True) -> sparse.csr_array:
+        chosen = (labels >= 0) & which
+        cells = np.ones(chosen.sum(), bool), (review[chosen], labels[chosen])
+        return sparse.csr_array(cells, (len(reviews), count))
 
-    by_group = Judged(
-        table(True), table(opinions.polarity == POSITIVE), table(opinions.polarity == NEGATIVE)
-    )
+    sides = True, opinions.polarity == POSITIVE, opinions.polarity == NEGATIVE
+    by_group = Judged(*(table(group, len(topics.groups), which) for which in sides))
     parents = topics.taxonomy.parents
     lineages = [lineage(parents, name) for name in topics.groups]
     position = {name: i for i, name in enumerate(parents)}
@@ -113,18 +115,21 @@ def count_reviews(opinions: Opinions, topics: Topics) -> Counts:
         covers,
         by_group,
         by_node,
+        table(issues.of, len(issues.found)),
     )
 
 
-def tally(counts: Counts) -> Tallies:
+def tally(counts: Counts, issues: Issues) -> Tallies:
     mentioned, criticised = counts.by_node.mentioned, counts.by_node.criticised
     totals = np.stack([mentioned.sum(axis=0), criticised.sum(axis=0)], axis=1).tolist()
     in_band = members(counts.reviews.bands, BANDS)
+    raising = (in_band @ counts.by_issue).toarray().T.tolist()
     return Tallies(
         reviews=len(counts.reviews),
         groups=dict(zip(counts.names, totals, strict=True)),
         bands=in_band.sum(axis=1).tolist(),
         critics=dict(zip(counts.names, (in_band @ criticised).toarray().T.tolist(), strict=True)),
+        issues={issue.label: row for issue, row in zip(issues.found, raising, strict=True)},
     )
 
 

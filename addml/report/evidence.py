@@ -22,17 +22,17 @@ def evidence(
 ) -> list[Any]:
     """For each chosen review: its id, rating, segment, text and mentions.
 
-    The mentions are one flat list, with six numbers for each: the position of its use among those
-    that the page holds (`uses`, or -1), its start and length in the text as JavaScript counts them,
-    its polarity, how good an example it is from 0 to 99, and its recurring issue or -1.
+    The mentions are one flat list, with eight numbers for each: the position of its use among those
+    that the page holds (`uses`, or -1); as JavaScript counts them, its start in the text, its
+    length, and how far its sentence reaches before and after it; its polarity; how good an example
+    it is from 0 to 99; and its issue or -1.
     """
     mentions, opinions, table = analysis.mentions, analysis.opinions, analysis.counts.reviews
     review = analysis.counts.review_of
     which = np.flatnonzero(np.isin(review, chosen) & (uses >= 0))
-    issue_of = np.full(len(review), -1)
-    for number, issue in enumerate(analysis.issues):
-        issue_of[issue.mentions] = number
-    merit = 99 * opinions.confidence * analysis.fit.clip(0, 1) ** 0.5
+    issue_of = analysis.issues.of
+    fit = np.where(issue_of >= 0, analysis.issues.fit, analysis.fit)
+    merit = 99 * opinions.confidence**0.5 * fit.clip(0, 1)
     columns = (
         x[which].tolist() for x in (review, uses, opinions.polarity, merit.astype(int), issue_of)
     )
@@ -42,18 +42,24 @@ def evidence(
 
     entries = []
     for number in chosen.tolist():
-        text, flat, at = table.texts[number][:_LONGEST_TEXT], [], 0
+        text, flat, at = shortened(table.texts[number], _LONGEST_TEXT), [], 0
         for (sentence, start, end), use, *rest in own[number]:
             at = text.find(sentence, at if sentence in text[at:] else 0)
             if at < 0:  # it lies past the cut
                 at, text = len(text) + 1, f"{text}\n{sentence}"
-            flat += [use, _units(text[: at + start]), _units(sentence[start:end]), *rest]
+            parts = text[: at + start], sentence[start:end], sentence[:start], sentence[end:]
+            flat += [use, *map(_units, parts), *rest]
         rating = None if np.isnan(table.ratings[number]) else float(f"{table.ratings[number]:.4g}")
         segment = int(findings.comparison.segments.of[number]) if findings.comparison else -1
         entries.append(
             [mentions.rows.ids[table.first_row[number]][:60], rating, segment, text, flat]
         )
     return entries
+
+
+def shortened(text: str, most: int) -> str:
+    """At most about so many characters, cut between words where there are any."""
+    return text if len(text) <= most else text[:most].rsplit(maxsplit=1)[0] + " …"
 
 
 def _units(text: str) -> int:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
+from addml.corpus.ratings import NEGATIVE
 from addml.report.analysis import Analysis
-from addml.report.counting import BANDS, Counts, Tallies, members
-from addml.report.segments import Segments, segments
-from addml.report.statistics import flag_differences, rating_effects, share_interval
-from addml.topics.records import Topics
-from addml.topics.taxonomy import lineage
+from addml.report.comparisons import Change, Comparison, compare_runs, compare_segments
+from addml.report.counting import Counts
+from addml.report.statistics import rating_effects, share_interval, steadied
 
 _MOST_TESTED = 200  # the most mentioned nodes, which get an effect and flags
 _UNLIKE_LENGTHS = 1.25
@@ -32,25 +32,13 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Comparison:
-    """The segments or the periods of the column given to `--by`."""
-
-    column: str
-    segments: Segments  # of the reviews
-    reviews: np.ndarray  # [segments]
-    ratings: np.ndarray  # [segments] the mean, or NaN
-    words: np.ndarray  # [segments] the mean length
-    criticising: np.ndarray  # [nodes, segments]
-    flags: np.ndarray  # [nodes, segments] 1 for more than the other reviews, -1 for less
-
-
-@dataclass(frozen=True)
-class Change:
-    """A node in the saved run, and whether its criticism has changed beyond chance."""
+class IssueFigures:
+    """Of the reviews that raise an issue."""
 
     reviews: int
-    criticising: int
-    direction: str  # "rose", "fell" or ""
+    rating: float | None  # their mean
+    effect: tuple[float, float, float] | None  # as a node's
+    cost: float | None  # likewise, but of the steadied effect
 
 
 @dataclass(frozen=True)
@@ -59,9 +47,14 @@ class Findings:
     rating: float | None
     nodes: list[Node]
     priorities: list[int]  # the criticised topics, the one to fix first first
+    issues: list[IssueFigures]  # in the order of the analysis
+    complaints: list[int]  # issues, the one to fix first first
+    wishes: list[int]  # the most raised first
+    praise: list[int]  # likewise
     comparison: Comparison | None
     earlier_reviews: int | None
     changes: dict[str, Change]  # also of nodes that this input lacks
+    issue_changes: dict[str, Change]  # likewise, by label
     notes: list[str]
 
     def interval(self, count: int) -> tuple[float, float]:
@@ -70,19 +63,19 @@ class Findings:
 
 
 def find(analysis: Analysis) -> Findings:
-    counts, total = analysis.counts, len(analysis.counts.reviews)
-    tested = np.sort(
-        np.argsort(-counts.by_node.mentioned.sum(axis=0), kind="stable")[:_MOST_TESTED]
-    )
-    nodes = _nodes(analysis, tested)
+    counts, earlier, found = analysis.counts, analysis.earlier, analysis.issues.found
+    most_mentioned = np.argsort(-counts.by_node.mentioned.sum(axis=0), kind="stable")
+    tested = np.sort(most_mentioned[:_MOST_TESTED])
+    nodes, issues = _nodes(analysis, tested), _issues(analysis)
     criticised = [i for i, node in enumerate(nodes) if node.is_topic and node.criticising]
-    priorities = sorted(
-        criticised, key=lambda i: (-round(max(nodes[i].cost or 0, 0), 3), -nodes[i].criticising)
-    )
-    comparison, notes = _comparison(analysis, tested), []
+    most_raised = sorted(range(len(found)), key=lambda i: (-issues[i].reviews, found[i].label))
+    faults = [i for i in most_raised if found[i].polarity == NEGATIVE and not found[i].is_wish]
+    comparison = compare_segments(analysis, tested)
+    changes, issue_changes = compare_runs(analysis, earlier) if earlier else ({}, {})
+
+    notes = []
     if comparison and not comparison.segments.is_trend:
         notes += _note_lengths(comparison.words[comparison.reviews > 0], f"by {comparison.column}")
-    earlier = analysis.earlier
     if earlier and earlier.bands is None:
         notes.append(
             "Warning: the saved run has no record of its reviews' lengths, and longer reviews "
@@ -90,91 +83,81 @@ def find(analysis: Analysis) -> Findings:
         )
     rated = counts.reviews.ratings[np.isfinite(counts.reviews.ratings)]
     return Findings(
-        reviews=total,
+        reviews=len(counts.reviews),
         rating=float(rated.mean()) if len(rated) else None,
         nodes=nodes,
-        priorities=priorities,
+        priorities=sorted(criticised, key=lambda i: (-_harm(nodes[i].cost), -nodes[i].criticising)),
+        issues=issues,
+        complaints=sorted(faults, key=lambda i: -_harm(issues[i].cost)),
+        wishes=[i for i in most_raised if found[i].is_wish],
+        praise=[i for i in most_raised if found[i].polarity != NEGATIVE],
         comparison=comparison,
         earlier_reviews=earlier.reviews if earlier else None,
-        changes=_changes(counts, earlier, analysis.topics) if earlier else {},
+        changes=changes,
+        issue_changes=issue_changes,
         notes=notes,
     )
+
+
+def _harm(cost: float | None) -> float:
+    """What ranks first. Where it is too small to tell, the count decides."""
+    return round(max(cost or 0, 0), 3)
+
+
+def _controls(analysis: Analysis) -> np.ndarray:
+    """A verdict says what the rating says, so allowing for it would hide what a topic costs."""
+    is_root = np.array(analysis.topics.groups) == analysis.topics.taxonomy.root
+    sizes = np.where(is_root, -1, analysis.counts.by_group.mentioned.sum(axis=0))
+    return np.argsort(-sizes, kind="stable")[: min((sizes >= 0).sum(), _MOST_TESTED)]
 
 
 def _nodes(analysis: Analysis, tested: np.ndarray) -> list[Node]:
     counts, taxonomy = analysis.counts, analysis.topics.taxonomy
     groups, parents = analysis.topics.groups, set(counts.parents)
-    sizes = np.where(np.array(groups) == taxonomy.root, -1, counts.by_group.mentioned.sum(axis=0))
-    # A verdict says what the rating says, so allowing for it would hide what a topic costs.
-    controls = np.argsort(-sizes, kind="stable")[: min((sizes >= 0).sum(), _MOST_TESTED)]
+    critics, covers = counts.by_node.criticised, counts.covers[:, tested].toarray()
     effects = np.full((len(counts.names), 3), np.nan)
-    effects[tested] = rating_effects(counts, controls, tested)
-    rated = np.isfinite(counts.reviews.ratings)
-    critics_share = rated.astype(int) @ counts.by_node.criticised / max(rated.sum(), 1)
+    effects[tested] = rating_effects(counts, _controls(analysis), critics[:, tested], covers)
+    costs = -effects[:, 0] * _rated_share(counts, critics)
     topics = set(groups) - {taxonomy.root, taxonomy.other} or set(groups)
-    totals = [table.sum(axis=0).tolist() for table in vars(counts.by_node).values()]
+    totals = zip(
+        *(table.sum(axis=0).tolist() for table in vars(counts.by_node).values()), strict=True
+    )
     nodes = []
-    for i, (name, reviews, praising, criticising) in enumerate(
-        zip(counts.names, *totals, strict=True)
-    ):
-        middle, low, high = effects[i].tolist()
-        effect = None if np.isnan(middle) else (middle, low, high)
-        cost = None if effect is None else -middle * float(critics_share[i])
+    for i, (name, reviews) in enumerate(zip(counts.names, totals, strict=True)):
         place = name, counts.parents[i], int(counts.depths[i]), name in topics, i in parents
-        nodes.append(Node(*place, reviews, praising, criticising, effect, cost))
+        nodes.append(Node(*place, *reviews, _effect(effects[i]), _number(costs[i])))
     return nodes
 
 
-def _comparison(analysis: Analysis, tested: np.ndarray) -> Comparison | None:
-    rows, counts = analysis.mentions.rows, analysis.counts
-    if rows.by is None:
-        return None
-    reviews = counts.reviews
-    values = [rows.columns[rows.by][row] for row in reviews.first_row]
-    found = segments(rows.by, values, rows.file[reviews.first_row])
-    parts = len(found.labels)
-    cells = members(np.where(found.of >= 0, found.of * BANDS + reviews.bands, -1), parts * BANDS)
-    sizes = cells.sum(axis=1).reshape(parts, BANDS)
-    critics = (cells @ counts.by_node.criticised[:, tested]).toarray().T.reshape(-1, parts, BANDS)
-    flags = np.zeros((len(counts.names), parts), int)
-    flags[tested] = flag_differences(critics, sizes, critics.sum(axis=1), sizes.sum(axis=0))
-
-    within, rated = members(found.of, parts), np.isfinite(reviews.ratings)
+def _issues(analysis: Analysis) -> list[IssueFigures]:
+    counts, found, raised = analysis.counts, analysis.issues.found, analysis.counts.by_issue
+    covers = np.arange(len(analysis.topics.groups))[:, None] == [issue.group for issue in found]
+    effects = rating_effects(counts, _controls(analysis), raised, covers)
+    is_complaint = np.array([issue.polarity == NEGATIVE for issue in found], bool)
+    costs = -_rated_share(counts, raised)
+    for side in (is_complaint, ~is_complaint):
+        costs[side] *= steadied(effects[side])
+    rated = np.isfinite(counts.reviews.ratings)
     with np.errstate(invalid="ignore"):
-        ratings = within @ np.where(rated, reviews.ratings, 0) / (within @ rated.astype(int))
-        words = within @ reviews.words / sizes.sum(axis=1)
-    criticising = (within @ counts.by_node.criticised).toarray().T
-    return Comparison(rows.by, found, sizes.sum(axis=1), ratings, words, criticising, flags)
+        ratings = np.where(rated, counts.reviews.ratings, 0) @ raised / (rated.astype(int) @ raised)
+    return [
+        IssueFigures(reviews, _number(ratings[i]), _effect(effects[i]), _number(costs[i]))
+        for i, reviews in enumerate(raised.sum(axis=0).tolist())
+    ]
 
 
-def _changes(counts: Counts, earlier: Tallies, topics: Topics) -> dict[str, Change]:
-    position = {name: i for i, name in enumerate(counts.names)}
-    if earlier.bands is None or earlier.critics is None:  # format 1: a group's own count, one band
-        with_children = {counts.names[parent] for parent in counts.parents[1:]}
-        then = {name: [n] for name, (_, n) in earlier.groups.items() if name not in with_children}
-        bands, before = np.zeros(len(counts.reviews), int), np.array([earlier.reviews])
-    else:
-        then = {name: [0] * BANDS for name in counts.names} | earlier.critics
-        bands, before = counts.reviews.bands, np.array(earlier.bands)
-    # The saved run never looked for a new theme, and counted any mentions of one under "other".
-    themes, taxonomy = topics.new_themes or [], topics.taxonomy
-    new = {name for theme in themes for name in lineage(taxonomy.parents, theme)[:-1]}
-    then = {
-        name: x
-        for name, x in then.items()
-        if name not in new and not (new and name == taxonomy.other)
-    }
-    in_band = members(bands, len(before))
-    by_band = (in_band @ counts.by_node.criticised).toarray().T
-    now = np.array([by_band[position[name]] if name in position else 0 * before for name in then])
-    now, sizes = now.reshape(len(then), len(before)), in_band.sum(axis=1)
-    both = now + np.reshape(list(then.values()), now.shape)
-    flags = flag_differences(now[:, None], sizes[None], both, sizes + before)[:, 0]
-    changes = {}
-    for name, flag in zip(then, flags.tolist(), strict=True):
-        reviews, criticising = earlier.groups.get(name, (0, 0))
-        changes[name] = Change(reviews, criticising, {1: "rose", 0: "", -1: "fell"}[flag])
-    return changes
+def _rated_share(counts: Counts, table: sparse.csr_array) -> np.ndarray:
+    rated = np.isfinite(counts.reviews.ratings)
+    return rated.astype(int) @ table / max(rated.sum(), 1)
+
+
+def _number(value: float) -> float | None:
+    return None if np.isnan(value) else float(value)
+
+
+def _effect(row: np.ndarray) -> tuple[float, float, float] | None:
+    middle, low, high = row.tolist()
+    return None if np.isnan(middle) else (middle, low, high)
 
 
 def _note_lengths(words: np.ndarray, where: str) -> list[str]:

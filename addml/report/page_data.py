@@ -7,8 +7,12 @@ import numpy as np
 
 from addml.arrays import digest
 from addml.report.analysis import Analysis
+from addml.report.comparisons import Change, Comparison
 from addml.report.evidence import choose_reviews, evidence
-from addml.report.findings import Comparison, Findings
+from addml.report.findings import Findings
+from addml.report.issue_tables import URGENT_RECALL
+
+_MOST_URGENT = 200
 
 
 class Room(NamedTuple):
@@ -60,10 +64,9 @@ def page_data(analysis: Analysis, findings: Findings, room: Room) -> dict[str, A
         "other": topics.taxonomy.other,
         "phrases": [[int(phrase_node[i]), *mentions.forms[i]] for i in held],
         "uses": np.column_stack(uses).tolist(),
-        "issues": [
-            [place.get(topics.groups[x.group], -1), x.polarity, x.text[:100], x.reviews]
-            for x in analysis.issues
-        ],
+        "issues": _issues(analysis, findings),
+        "ranked": {name: getattr(findings, name) for name in ("complaints", "wishes", "praise")},
+        "urgent": _urgent(analysis),
         "held": evidence(analysis, findings, chosen, use),
         "complete": len(chosen) == findings.reviews and bool(is_held.all()),
         "by": findings.comparison and _comparison(findings.comparison, shown),
@@ -81,6 +84,29 @@ def page_data(analysis: Analysis, findings: Findings, room: Room) -> dict[str, A
     }
 
 
+def _issues(analysis: Analysis, findings: Findings) -> list[dict[str, Any]]:
+    entries = []
+    for number, (issue, figures) in enumerate(
+        zip(analysis.issues.found, findings.issues, strict=True)
+    ):
+        topic = analysis.topics.groups[issue.group]
+        entry = {"label": issue.label, "polarity": issue.polarity, "topic": topic} | asdict(figures)
+        if comparison := findings.comparison:
+            row = len(findings.nodes) + number
+            entry["bySegment"] = comparison.raising[row].tolist()
+            entry["flags"] = comparison.flags[row].tolist()
+        entries.append(entry | {"isNew": issue.is_new})
+    return entries
+
+
+def _urgent(analysis: Analysis) -> dict[str, Any] | None:
+    if (urgent := analysis.opinions.urgent) is None:
+        return None
+    ids = analysis.mentions.rows.ids
+    shown = [[ids[x.row][:60], x.sentence, x.kind] for x in urgent[:_MOST_URGENT]]
+    return {"count": len(urgent), "sentences": shown, "recall": URGENT_RECALL}
+
+
 def _comparison(comparison: Comparison, shown: list[int]) -> dict[str, Any]:
     def numbers(values: np.ndarray) -> list[float | None]:
         return [None if np.isnan(value) else round(value, 2) for value in values.tolist()]
@@ -93,14 +119,18 @@ def _comparison(comparison: Comparison, shown: list[int]) -> dict[str, Any]:
         "reviews": comparison.reviews.tolist(),
         "ratings": numbers(comparison.ratings),
         "words": numbers(comparison.words),
-        "criticising": comparison.criticising[shown].tolist(),
+        "criticising": comparison.raising[shown].tolist(),
         "flags": comparison.flags[shown].tolist(),
     }
 
 
 def _earlier(analysis: Analysis, findings: Findings, room: Room) -> dict[str, Any]:
-    changed = [
-        [name, x.criticising, x.direction] for name, x in findings.changes.items() if x.direction
-    ]
-    themes = (analysis.topics.new_themes or [])[: room.nodes]
-    return {"reviews": findings.earlier_reviews, "changes": changed, "themes": themes}
+    def changed(changes: dict[str, Change]) -> list[Any]:
+        return [[name, x.raising, x.direction] for name, x in changes.items() if x.direction]
+
+    return {
+        "reviews": findings.earlier_reviews,
+        "changes": changed(findings.changes),
+        "issues": changed(findings.issue_changes),
+        "themes": (analysis.topics.new_themes or [])[: room.nodes],
+    }

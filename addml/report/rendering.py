@@ -12,8 +12,8 @@ from addml.report.findings import Findings
 from addml.report.page_data import Room, page_data
 
 MOST_BYTES = 4_800_000
-_SCRIPTS = """elements model counts corrections edits_file evidence priorities tree forms detail
-comparison changes review question search main""".split()
+_SCRIPTS = """elements model counts corrections edits_file evidence issues urgent priorities tree
+forms detail comparison changes review question search main""".split()
 
 
 def _asset(name: str) -> str:

@@ -16,29 +16,35 @@ def share_interval(count: int, total: int) -> tuple[float, float]:
     return float(interval.low), float(interval.high)
 
 
-def rating_effects(counts: Counts, controls: np.ndarray, nodes: np.ndarray) -> np.ndarray:
-    """[nodes, 3] how a review that criticises a node is rated, and that figure's interval; or NaN.
+def rating_effects(
+    counts: Counts, controls: np.ndarray, tested: sparse.csr_array, covers: np.ndarray
+) -> np.ndarray:
+    """[items, 3] how a review that has an item is rated, and that figure's interval; or NaN.
 
-    It is the node's coefficient in a least-squares fit, beside the criticism and the praise of each
-    of the groups `controls` that lie outside the node. The errors are robust (HC1).
+    It is the item's coefficient in a least-squares fit, beside the criticism and the praise of each
+    of the groups `controls` that lie outside the item. The errors are robust (HC1).
+
+    Args:
+        counts: of the reviews.
+        controls: positions among the groups.
+        tested: [reviews, items] whether a review criticises each node, or raises each issue.
+        covers: [groups, items] whether the group lies within the item, or holds it.
     """
+    items = tested.shape[1]
     rated = np.flatnonzero(np.isfinite(counts.reviews.ratings))
-    ratings, effects = counts.reviews.ratings[rated], np.full((len(nodes), 3), np.nan)
+    ratings, effects = counts.reviews.ratings[rated], np.full((items, 3), np.nan)
     if len(rated) < 2 * _LEAST_RATED or not np.ptp(ratings):
         return effects
     sides = (
         counts.by_group.criticised[rated][:, controls],
         counts.by_group.praised[rated][:, controls],
     )
-    design = sparse.hstack(
-        [counts.by_node.criticised[rated][:, nodes], np.ones((len(rated), 1)), *sides]
-    )
+    design = sparse.hstack([tested[rated], np.ones((len(rated), 1)), *sides])
     design = sparse.csr_array(design, dtype=float)
     products, sums = (design.T @ design).toarray(), design.T @ ratings
-    covered = counts.covers[controls][:, nodes].toarray()
-    for i in range(len(nodes)):
-        outside = len(nodes) + 1 + np.flatnonzero(np.tile(~covered[:, i], 2))
-        columns = np.array([i, len(nodes), *outside[products[outside, outside] >= _LEAST_RATED]])
+    for i in range(items):
+        outside = items + 1 + np.flatnonzero(np.tile(~covers[controls, i], 2))
+        columns = np.array([i, items, *outside[products[outside, outside] >= _LEAST_RATED]])
         freedom = len(rated) - len(columns)
         if (
             not _LEAST_RATED <= products[i, i] <= len(rated) - _LEAST_RATED
@@ -56,6 +62,27 @@ def rating_effects(counts: Counts, controls: np.ndarray, nodes: np.ndarray) -> n
         margin = stats.t.ppf((1 + _LEVEL) / 2, freedom) * error
         effects[i] = fitted[i], fitted[i] - margin, fitted[i] + margin
     return effects
+
+
+def steadied(effects: np.ndarray) -> np.ndarray:
+    """[items] the effects of [items, 3], each drawn towards their mean as far as it is unsure.
+
+    Among many small items some have a large effect by chance, and would rank first. This is the
+    empirical Bayes estimate, with DerSimonian and Laird's variance. An unknown one is the mean.
+    """
+    known = np.isfinite(effects[:, 0])
+    if known.sum() < 2:
+        return effects[:, 0]
+    effect, _, high = effects[known].T
+    variance = np.square((high - effect) / stats.norm.ppf((1 + _LEVEL) / 2))
+    variance = np.maximum(variance, np.median(variance) / 100 + 1e-12)
+    weight = 1 / variance
+    excess = weight @ np.square(effect - np.average(effect, weights=weight)) - (len(effect) - 1)
+    spread = max(excess, 0) / (weight.sum() - weight @ weight / weight.sum())
+    mean = np.average(effect, weights=1 / (variance + spread))
+    result = np.full(len(effects), mean)
+    result[known] += (effect - mean) * spread / (spread + variance)
+    return result
 
 
 def flag_differences(

@@ -2,12 +2,17 @@
 
 import numpy as np
 
+from addml.corpus.ratings import NEGATIVE
 from addml.errors import printable, some
 from addml.report.analysis import Analysis
+from addml.report.evidence import shortened
 from addml.report.findings import Findings, Node
+from addml.report.issue_tables import URGENT_RECALL
 
 _TREE_LINES = 30
+_TO_FIX, _OTHERS = 10, 3
 _PRIORITIES = 5
+_QUOTED = 160  # characters
 _MOVES = 500  # more than that follow only a whole new taxonomy
 
 
@@ -17,14 +22,21 @@ def summary(analysis: Analysis, findings: Findings) -> str:
     lines = [
         f"{findings.reviews:,} reviews: {(topics.labels >= 0).sum():,} mentions of "
         f"{(topics.of_phrase >= 0).sum():,} phrases in {len(topics.groups):,} groups",
+        *_issues("Fix these first", findings.complaints[:_TO_FIX], analysis, findings),
+        *_issues("They ask for", findings.wishes[:_OTHERS], analysis, findings),
+        *_issues("They praise", findings.praise[:_OTHERS], analysis, findings),
+        *_urgent(analysis),
         *_priorities(findings),
         *_tree(findings),
     ]
-    for direction in ("rose", "fell"):
-        if changed := [
-            name for name, change in findings.changes.items() if change.direction == direction
-        ]:
-            lines += ["", f"Criticism {direction} beyond chance: {some(changed)}"]
+    for what, changes in (("Criticism", findings.changes), ("Issues that", findings.issue_changes)):
+        for direction in ("rose", "fell"):
+            if changed := [name for name, x in changes.items() if x.direction == direction]:
+                lines += ["", f"{what} {direction} beyond chance: {some(changed)}"]
+    if new := [
+        f'"{x.label}"' for x in analysis.issues.found if x.is_new and x.polarity == NEGATIVE
+    ]:
+        lines += ["", f"New issues: {some(new)}"]
     if topics.new_themes:
         lines += ["", f"New themes: {some(topics.new_themes)}"]
     if topics.suggestions:
@@ -41,15 +53,40 @@ def summary(analysis: Analysis, findings: Findings) -> str:
     return "\n".join(printable(line).replace("\n", " ") for line in lines)
 
 
-def _priorities(findings: Findings) -> list[str]:
+def _issues(title: str, ranked: list[int], analysis: Analysis, findings: Findings) -> list[str]:
     lines = []
-    for node in (findings.nodes[i] for i in findings.priorities[:_PRIORITIES]):
-        share = node.criticising / findings.reviews
-        line = f"  {_name(node)}: criticised in {node.criticising:,} reviews ({share:.1%})"
-        if node.effect:
-            line += ", rated {:+.2f} ({:+.2f} to {:+.2f})".format(*node.effect)
-        lines.append(line)
-    return ["", "What hurts", *lines] if lines else []
+    for rank, number in enumerate(ranked, 1):
+        issue, figures = analysis.issues.found[number], findings.issues[number]
+        topic = analysis.topics.groups[issue.group][:_QUOTED]
+        line = f'{rank:>4}. "{issue.label}" ({topic}): {_reviews(figures.reviews, findings)}'
+        lines.append(line + _cost(figures.cost))
+    return ["", title, *lines] if lines else []
+
+
+def _urgent(analysis: Analysis) -> list[str]:
+    if not (urgent := analysis.opinions.urgent):
+        return []
+    lines = ["", f"Read these first: {len(urgent):,} sentence(s) in urgent.csv. {URGENT_RECALL}"]
+    for row, sentence, kind, _ in urgent[:_OTHERS]:
+        review = analysis.mentions.rows.ids[row][:_QUOTED]
+        lines.append(f'  {kind}, review {review}: "{shortened(sentence, _QUOTED)}"')
+    return lines
+
+
+def _priorities(findings: Findings) -> list[str]:
+    lines = [
+        f"  {_name(node)}: criticised in {_reviews(node.criticising, findings)}{_cost(node.cost)}"
+        for node in (findings.nodes[i] for i in findings.priorities[:_PRIORITIES])
+    ]
+    return ["", "What hurts, by topic", *lines] if lines else []
+
+
+def _reviews(count: int, findings: Findings) -> str:
+    return f"{count:,} review{'s' * (count != 1)} ({count / findings.reviews:.1%})"
+
+
+def _cost(cost: float | None) -> str:
+    return f"; takes {cost:.2f} off the mean rating" if cost and cost >= 0.005 else ""
 
 
 def _tree(findings: Findings) -> list[str]:

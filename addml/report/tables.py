@@ -30,10 +30,9 @@ REVIEW_COLUMNS = (
     "words",
     "counted",
 )
-ISSUE_COLUMNS = ("group", "sentiment", "issue", "reviews", "quote")
 _MENTION_COLUMNS = ("review", "sentence", "phrase", "start", "end", "group", "sentiment")
-_LAST_MENTION_COLUMNS = ("wish", "confidence")
-_DIGITS = 4
+_LAST_MENTION_COLUMNS = ("issue", "wish", "confidence")
+DIGITS = 4
 _FORMULA = tuple("=+-@\t\r")
 
 
@@ -57,46 +56,15 @@ def mention_rows(analysis: Analysis) -> Iterator[list[Any]]:
     """In the input's order. An ignored phrase keeps any rows that the input had, ungrouped."""
     mentions, names = analysis.mentions, [*analysis.topics.groups, ""]
     ids, others = mentions.rows.ids, list(mentions.rows.columns.values())
-    parts = (
-        mentions.spans,
-        mentions.row,
-        analysis.topics.labels,
-        analysis.opinions.polarity,
-        analysis.opinions.wish,
-        analysis.opinions.confidence,
-    )
-    for (text, start, end), row, label, sentiment, wish, confidence in zip(*parts, strict=True):
+    opinions, issues = analysis.opinions, [*(x.label for x in analysis.issues.found), ""]
+    places = zip(mentions.spans, mentions.row, analysis.topics.labels, strict=True)
+    judged = opinions.polarity, analysis.issues.of, opinions.wish, opinions.confidence
+    for (span, row, label), polarity, issue, wish, confidence in zip(places, *judged, strict=True):
         if label >= 0 or mentions.given:
-            ours = [
-                ids[row],
-                text,
-                text[start:end],
-                start,
-                end,
-                names[label],
-                SENTIMENTS[sentiment],
-            ]
-            yield (
-                ours + [column[row] for column in others] + [int(wish), round(float(confidence), 2)]
-            )
-
-
-def issue_rows(analysis: Analysis) -> list[tuple[str, str, str, int, str]]:
-    """Complaints first, and of each kind the one in most reviews."""
-    spans, groups = analysis.mentions.spans, analysis.topics.groups
-    return [
-        (
-            groups[x.group],
-            SENTIMENTS[x.polarity],
-            x.text,
-            x.reviews,
-            spans.sentences[spans.sentence[x.mention]],
-        )
-        for x in sorted(
-            analysis.issues,
-            key=lambda issue: (issue.polarity, -issue.reviews, issue.text, groups[issue.group]),
-        )
-    ]
+            text, start, end = span
+            first = ids[row], text, text[start:end], start, end, names[label], SENTIMENTS[polarity]
+            last = issues[issue], int(wish), round(float(confidence), 2)
+            yield [*first, *(column[row] for column in others), *last]
 
 
 def review_rows(analysis: Analysis, findings: Findings) -> Iterator[list[Any]]:
@@ -158,25 +126,25 @@ def topic_rows(findings: Findings) -> list[dict[str, Any]]:
             "parent": findings.nodes[node.parent].name if node.depth else "",
         } | counts
         for name, count in counts.items():
-            row |= _with_interval(
+            row |= with_interval(
                 f"{name}_share", (count / findings.reviews, *findings.interval(count))
             )
-        row |= _with_interval("rating_effect", node.effect)
+        row |= with_interval("rating_effect", node.effect)
         row |= {
-            "rating_cost": node.cost and round(node.cost, _DIGITS),
+            "rating_cost": node.cost and round(node.cost, DIGITS),
             "includes_children": node.has_children,
         }
         if total := findings.earlier_reviews:
             change = findings.changes.get(node.name)
-            row["earlier_reviews_share"] = change and round(change.reviews / total, _DIGITS)
-            row["earlier_criticising_share"] = change and round(change.criticising / total, _DIGITS)
+            row["earlier_reviews_share"] = change and round(change.reviews / total, DIGITS)
+            row["earlier_criticising_share"] = change and round(change.raising / total, DIGITS)
             row["change"] = change.direction if change else ""
         rows.append(row)
     return rows
 
 
-def _with_interval(name: str, values: Sequence[float] | None) -> dict[str, float | None]:
-    rounded = [None] * 3 if values is None else [round(value, _DIGITS) for value in values]
+def with_interval(name: str, values: Sequence[float] | None) -> dict[str, float | None]:
+    rounded = [None] * 3 if values is None else [round(value, DIGITS) for value in values]
     return dict(zip((name, f"{name}_low", f"{name}_high"), rounded, strict=True))
 
 

@@ -27,6 +27,7 @@ FILES = (
     "by-review.csv",
     "by-topic.csv",
     "recurring-issues.csv",
+    "urgent.csv",
     "tree.json",
     "report.html",
     LLM_EDITS,

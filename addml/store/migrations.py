@@ -40,7 +40,7 @@ def migrate(description: dict[str, Any], arrays: Nested) -> tuple[dict[str, Any]
         config = description["config"] | FORMAT_2_SETTINGS | {"tagger_budget": 0}
         coder = dict(vars(_phrase_coder(description, arrays)))
         arrays = arrays | {"coder": {name: coder.pop(name) for name in ("exemplars", "centre")}}
-        description = description | {"config": config, "coder": coder}
+        description = description | {"config": config, "coder": coder, "issues": {}}
     return description, arrays
 
 

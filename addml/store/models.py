@@ -14,10 +14,12 @@ from addml import __version__
 from addml.arrays import Nested, flatten, nest
 from addml.config import Config
 from addml.corpus.columns import Reading
+from addml.corpus.ratings import SENTIMENTS
 from addml.edits.table import Edits
 from addml.encoder.description import EncoderStamp
 from addml.encoder.words import WordVectors
 from addml.errors import InputError
+from addml.issues.records import Coders, IssueCoder
 from addml.recipes.rules.sentiment import Sentiment
 from addml.recipes.windows.records import Metric
 from addml.report.counting import Tallies
@@ -54,6 +56,7 @@ class Model:
 
     network: Network
     topics: SavedTopics
+    issues: Coders
     phrases: dict[str, np.ndarray]  # the commonest, with the vectors that they were grouped by
     counts: dict[str, int]  # mentions of each spelling
     edits: Edits
@@ -66,9 +69,11 @@ def save_model(model: Model, run: Path) -> None:
     """Write the model's files under a run's folder."""
     network, network_arrays = _stored_network(model.network)
     coder, codebook = dict(vars(model.topics.coder)), model.topics.codebook
+    issues = {SENTIMENTS[polarity]: dict(vars(each)) for polarity, each in model.issues.items()}
     arrays = network_arrays | {
         "vectors": np.array(list(model.phrases.values())),
-        "coder": {name: coder.pop(name) for name in ("exemplars", "centre")},
+        "coder": _take_arrays(coder),
+        "issues": {sentiment: _take_arrays(each) for sentiment, each in issues.items()},
     }
     packed = safetensors.numpy.save(flatten(arrays))
     description = {
@@ -79,6 +84,7 @@ def save_model(model: Model, run: Path) -> None:
         "taxonomy": asdict(model.topics.taxonomy),
         "codebook": codebook and asdict(codebook),
         "coder": coder,
+        "issues": issues,
         "counts": model.counts,
         "anchors": list(model.phrases),
         "edits": asdict(model.edits),
@@ -89,6 +95,10 @@ def save_model(model: Model, run: Path) -> None:
     text = json.dumps(description, ensure_ascii=False, indent=1)
     (run / MODEL_FILES[0]).write_bytes(text.encode() + b"\n")
     (run / MODEL_FILES[1]).write_bytes(packed)
+
+
+def _take_arrays(coder: dict[str, Any]) -> Nested:
+    return {name: coder.pop(name) for name in ("exemplars", "centre")}
 
 
 def _stored_network(network: Network) -> tuple[dict[str, Any], Nested]:
@@ -218,6 +228,10 @@ def _model(description: dict[str, Any], arrays: Nested) -> Model:
         topics=SavedTopics(
             Taxonomy(**description["taxonomy"]), coder, codebook and Codebook(**codebook)
         ),
+        issues={
+            SENTIMENTS.index(sentiment): IssueCoder(**values, **arrays["issues"][sentiment])
+            for sentiment, values in description["issues"].items()
+        },
         phrases=dict(zip(description["anchors"], arrays["vectors"], strict=True)),
         counts=description["counts"],
         edits=Edits(**description["edits"]),

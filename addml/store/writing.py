@@ -10,6 +10,7 @@ from addml.progress import Counted, log
 from addml.report import tables
 from addml.report.analysis import Analysis
 from addml.report.findings import Findings
+from addml.report.issue_tables import URGENT_COLUMNS, issue_columns, issue_rows, urgent_rows
 from addml.report.rendering import render
 from addml.store.folder import LLM_EDITS
 from addml.store.models import Model, save_model
@@ -33,7 +34,8 @@ def write_run(
         "mentions.csv": (tables.mention_columns(analysis), mentions),
         "by-review.csv": (tables.REVIEW_COLUMNS, reviews),
         "by-topic.csv": (list(topics[0]), [list(row.values()) for row in topics]),
-        "recurring-issues.csv": (tables.ISSUE_COLUMNS, tables.issue_rows(analysis)),
+        "recurring-issues.csv": (issue_columns(findings), issue_rows(analysis, findings)),
+        "urgent.csv": (URGENT_COLUMNS, urgent_rows(analysis)),
     }
     for name, (columns, rows) in files.items():
         tables.write_csv(folder / name, columns, rows)

@@ -1,6 +1,5 @@
 """From the probabilities of a sentence's spans to its opinions."""
 
-import functools
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -37,6 +36,7 @@ class Tag(NamedTuple):
     wish: float = 0  # that it asks for something, if it is a complaint
     attended: int = -1  # where the word starts that attention weighed most
     row: int = -1  # where its vectors are kept
+    bare: bool = False  # whether it is a mere noun, and so an opinion only as an answer
 
 
 def find_tags(scored: Scored, threshold: float) -> list[Tag]:
@@ -81,18 +81,13 @@ def is_whole_phrase(sentence: str, places: Sequence[Place]) -> bool:
     linking, leading = lexicons.word_list("linking"), lexicons.word_list("leading")
     if words[0] in linking or words[-1] in linking or words[-1] in leading:
         return False
-    empty = _empty_words()
+    empty = lexicons.empty_words()
     is_telling = (
         len(word) > 1 or not word.isascii()
         for word in words
         if word not in empty and not word.isdigit()
     )
     return any(is_telling)
-
-
-@functools.cache
-def _empty_words() -> frozenset[str]:
-    return frozenset().union(*map(lexicons.word_list, ("linking", "leading", "particles")))
 
 
 def _tag(place: Place, outputs: np.ndarray, chance: float) -> Tag:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from addml.corpus.questions import leaning_sentences
 from addml.corpus.reviews import Reviews
-from addml.corpus.sentences import plain_text, split_sentences
+from addml.corpus.sentences import plain_text
 from addml.opinions.language import is_english
 from addml.progress import track
 from addml.tagger.words import repair
@@ -18,7 +19,7 @@ class Corpus:
     sentences: list[str]  # distinct
     sentence: np.ndarray  # [uses] a position in `sentences`, in the input's order
     row: np.ndarray  # [uses] the review that it stands in
-    leaning: np.ndarray  # [uses] the sentiment that its column asks for, or NOT_GIVEN
+    leaning: np.ndarray  # [uses] the sentiment that its question asks for, or NOT_GIVEN
     foreign: list[str]  # the ids of the reviews that were left out
     unread: np.ndarray  # the rows that a budget left out
 
@@ -66,9 +67,9 @@ def split_reviews(reviews: Reviews, english_only: bool) -> Corpus:
             foreign.append(reviews.rows.ids[number])
             continue
         for text, piece in zip(texts, pieces, strict=True):
-            for part in split_sentences(text):
+            for part, asked in leaning_sentences(text, piece.leaning):
                 sentence.append(numbers.setdefault(part, len(numbers)))
                 row.append(number)
-                leaning.append(piece.leaning)
+                leaning.append(asked)
     uses = np.array(sentence, np.int32), np.array(row, np.int32), np.array(leaning, np.int8)
     return Corpus(cleaned, list(numbers), *uses, foreign, np.zeros(0, int))

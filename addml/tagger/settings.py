@@ -15,6 +15,7 @@ class TaggerSettings:
     composer: str = "attention"  # a name in `COMPOSERS`
     hidden: int = 384  # the width of the MLP's hidden layer; 0 for no MLP
     threshold: float = 0.2  # the least probability of an opinion that is kept
+    urgent_threshold: float = 0.3  # and that of an urgent sentence
 
     # The steps
     steps: int = 2600

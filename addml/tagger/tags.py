@@ -20,6 +20,7 @@ TAGS = np.dtype(
         ("wish", np.float16),
         ("attended", np.int32),
         ("row", np.int32),
+        ("bare", bool),
     ]
 )
 """A sentence's number, and the fields of a `Tag`."""

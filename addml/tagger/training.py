@@ -68,7 +68,7 @@ def train_tagger(
         Counted(islice(drawn, settings.steps), settings.steps),
         seed=settings.seed,
         workdir=workdir,
-        settings={name: value for name, value in vars(settings).items() if name != "threshold"},
+        settings={name: value for name, value in vars(settings).items() if "threshold" not in name},
     )
     layers = params.pop("layers")
     changes = jax.tree.map(np.subtract, layers, {name: encoder.params[name] for name in trained})

@@ -3,9 +3,9 @@
 import json
 
 import pytest
+from addml.topics.statements import statement
 
 import addml
-from addml.topics.statements import statement
 from addml.topics.taxonomy import lineage
 from addml.topics.vocabulary import known_names
 from tests.helpers import DEMO, check_tree, group_of, read_csv

@@ -34,6 +34,12 @@ def word_list(name: str) -> frozenset[str]:
 
 
 @functools.cache
+def empty_words() -> frozenset[str]:
+    """Those that tell nothing by themselves."""
+    return frozenset().union(*map(word_list, ("linking", "leading", "particles")))
+
+
+@functools.cache
 def parts_of_speech() -> dict[str, str]:
     """Each lower-case word's commonest Penn tag, from Brill's lexicon as TextBlob ships it."""
     entries = (line.split() for line in _lines(_packaged(*_BRILL)))

@@ -22,14 +22,19 @@ function figuresOf(node) {
   if (saved) {
     return { ...saved, bySegment: data.by?.criticising[saved.index], flags: data.by?.flags[saved.index] };
   }
-  const mentions = mentionsOf(node);
+  return recounted(mentionsOf(node), NEGATIVE);
+}
+
+// `polarity` is that of the reviews which are counted by segment.
+function recounted(mentions, polarity) {
   const scaled = (count) => Math.round((count * data.reviews) / reviews.length);
-  const critics = [...reviewsOf(judged(mentions, NEGATIVE))];
+  const raising = [...reviewsOf(judged(mentions, polarity))];
   return {
     reviews: scaled(reviewsOf(mentions).size),
     praising: scaled(reviewsOf(judged(mentions, POSITIVE)).size),
-    criticising: scaled(critics.length),
-    bySegment: data.by?.labels.map((_, i) => scaled(critics.filter((review) => review.segment === i).length)),
+    criticising: scaled(reviewsOf(judged(mentions, NEGATIVE)).size),
+    bySegment: data.by?.labels.map((_, i) => scaled(raising.filter((review) => review.segment === i).length)),
+    rating: null,
     effect: null,
     cost: null,
     words: [],
@@ -40,14 +45,25 @@ function figuresOf(node) {
 
 const shown = (node, count) => (node.figures.estimated ? "≈" : "") + number(count);
 
-// Each recurring issue of the run, under the node that now has most of its mentions.
-function issuesOf(node, polarity) {
-  const own = Map.groupBy(judged(mentionsOf(node), polarity), (mention) => mention.issue);
-  const untouched = new Set(node.figures.recounted ? [] : below(node).map((each) => each.figures.index));
-  const issues = data.issues.map(([saved, side, text, count], index) => {
-    const mentions = own.get(index) ?? [];
-    const exact = untouched.has(saved) && side === polarity;
-    return { text, mentions, count: exact ? count : Math.round((reviewsOf(mentions).size * data.reviews) / reviews.length) };
+// The run's issues as the corrections leave them. Each stands under the topic with most of its mentions.
+let issues = [];
+
+function countIssues() {
+  issues = data.issues.map((saved, index) => {
+    const all = issueMentions[index];
+    const mentions = all.filter(({ use }) => use.group !== IGNORE);
+    const byGroup = [...Map.groupBy(mentions, ({ use }) => use.group)].sort((a, b) => b[1].length - a[1].length);
+    const isMoved = mentions.some(({ use }) => use.group !== use.saved);
+    const topic = (isMoved ? null : tree.nodes.get(saved.topic)) ?? tree.nodes.get(byGroup[0]?.[0]);
+    const figures = mentions.length === all.length ? saved : recounted(mentions, saved.polarity);
+    return { ...saved, name: `“${saved.label}”`, mentions, topic, figures };
   });
-  return issues.filter((issue) => issue.count > 1).sort((a, b) => b.count - a.count);
+}
+
+const issuesIn = (list) => data.ranked[list].map((index) => issues[index]).filter(({ figures }) => figures.reviews);
+
+function issuesOf(node, polarity) {
+  const within = new Set(below(node));
+  const own = issues.filter((issue) => issue.polarity === polarity && within.has(issue.topic) && issue.figures.reviews);
+  return own.sort((a, b) => b.figures.reviews - a.figures.reviews);
 }

@@ -26,7 +26,7 @@ function drawDetail() {
       countButton(node), ` reviews mention it${share(figures.reviews)}, `,
       countButton(node, POSITIVE), ` praise it${share(figures.praising)} and `,
       countButton(node, NEGATIVE), ` criticise it${share(figures.criticising)}.`,
-      figures.effect && ` Its critics’ rating differs by ${signed(figures.effect[0])} (${signed(figures.effect[1])} to ${signed(figures.effect[2])}).`),
+      figures.effect && ` Its critics rate ${points(figures.effect[0])} than like reviews do.`),
     [NEGATIVE, POSITIVE].map((polarity) => whatPeopleSay(node, polarity)),
     data.by?.trend && trendChart(node),
     el("h3", {}, "Phrases, with their mentions"),
@@ -36,19 +36,19 @@ function drawDetail() {
     nodeForms(node));
 }
 
-// The recurring issues, each with its best quote; or, where nothing recurs, the best quotes.
+// The issues, each with its best quote; or, where nothing recurs, the best quotes.
 function whatPeopleSay(node, polarity) {
   const [title, most] = polarity === NEGATIVE ? ["Complaints", 4] : ["Praise", 2];
-  const issues = issuesOf(node, polarity).slice(0, most).map(({ text, count, mentions }) => {
-    const quotes = ranked(mentions).fresh;
-    const best = quotes.slice(0, 20).find(({ review }) => review.text.toLowerCase().includes(text)) ?? quotes[0];
-    return el("li", {}, el("b", {}, `“${text}”`), " and the like, in ", figure(plural(count, "review"), `“${text}”`, () => mentions), best && quotation(best));
+  const items = issuesOf(node, polarity).slice(0, most).map((issue) => {
+    const [best] = ranked(issue.mentions).fresh;
+    const count = issueButton(issue, plural(issue.figures.reviews, "review"));
+    return el("li", {}, el("b", {}, issue.name), " and the like, in ", count, best && quotation(best));
   });
-  const quotes = ranked(issues.length ? [] : judged(mentionsOf(node), polarity)).fresh.slice(0, most);
-  if (!issues.length && !quotes.length) return null;
+  const quotes = ranked(items.length ? [] : judged(mentionsOf(node), polarity)).fresh.slice(0, most);
+  if (!items.length && !quotes.length) return null;
   return [
     el("h3", {}, title, " ", countButton(node, polarity, "more")),
-    issues.length ? roving(el("ul", { className: "recurring" }, issues)) : quotes.map((mention) => quotation(mention)),
+    items.length ? roving(el("ul", { className: "recurring" }, items)) : quotes.map((mention) => quotation(mention)),
   ];
 }
 

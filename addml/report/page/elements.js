@@ -9,6 +9,7 @@ const $ = (id) => document.getElementById(id);
 const number = (value) => value.toLocaleString("en");
 const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const signed = (value) => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(2);
+const points = (value) => `${Math.abs(value).toFixed(1)} ${value < 0 ? "lower" : "higher"}`;
 
 function percent(part, whole) {
   if (!whole) return "–";

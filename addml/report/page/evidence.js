@@ -4,12 +4,13 @@ const QUOTES_AT_ONCE = 10;
 const REACH = 140; // characters on each side of a phrase
 const READABLE_LENGTH = 80;
 
-// The bounds of a mention's sentence within its review.
-function sentenceOf({ review: { text }, start, end }) {
-  const first = Math.max(start - REACH, 0);
-  const before = text.slice(first, start).split(/[.!?。]\s|\n/).at(-1);
-  const after = text.slice(end, end + REACH).match(/^[^\n]*?(?:[.!?。](?=\s|$)|(?=\n)|$)/)[0];
-  return [start - before.length, end + after.length];
+// The bounds of a mention's sentence within its review, and whether each was cut between two words.
+function sentenceOf({ review: { text }, start, end, before, after }) {
+  before ??= text.slice(0, start).split(/[.!?。]\s|\n/).at(-1).length;
+  after ??= text.slice(end).match(/^[^\n]*?(?:[.!?。](?=\s|$)|(?=\n)|$)/)[0].length;
+  const lead = before > REACH ? text.slice(start - REACH, start).replace(/^\S*\s/, "").length : before;
+  const tail = after > REACH ? text.slice(end, end + REACH).replace(/\s\S*$/, "").length : after;
+  return [start - lead, end + tail, lead < before, tail < after];
 }
 
 // The best first: confident, on the topic, and of a readable length. Each review and each sentence
@@ -34,8 +35,8 @@ function quotation(mention, withWhole = false) {
   const { review, start, end, polarity } = mention;
   const words = (first, last) => [
     review.text.slice(first, start), el("mark", {}, review.text.slice(start, end)), review.text.slice(end, last)];
-  const [first, last] = sentenceOf(mention);
-  const body = el("p", { dir: "auto" }, start - first === REACH && "…", words(first, last), last - end === REACH && "…");
+  const [first, last, isLate, isShort] = sentenceOf(mention);
+  const body = el("p", { dir: "auto" }, isLate && "… ", words(first, last), isShort && " …");
   const facts = [review.rating !== null && `rated ${review.rating}`, data.by?.labels[review.segment], `review ${review.id}`];
   const whole = button("whole review", () => body.replaceChildren(...words(0, review.text.length)), { className: "link" });
   const hasMore = withWhole && last - first < review.text.trim().length;
@@ -43,7 +44,14 @@ function quotation(mention, withWhole = false) {
     el("small", {}, facts.filter(Boolean).join(" · "), hasMore && [" · ", whole]));
 }
 
-function openEvidence(title, mentions) {
+function openDialog(title, ...content) {
+  $("evidence-title").textContent = title;
+  fill("evidence-body", content);
+  if ($("evidence").open) $("close-evidence").focus();
+  else $("evidence").showModal();
+}
+
+function openEvidence(title, mentions, ...above) {
   const { all } = ranked(mentions);
   const list = el("div", {});
   const more = button("More", () => {
@@ -53,11 +61,9 @@ function openEvidence(title, mentions) {
     more.hidden = list.children.length === all.length;
     if (list.children.length > QUOTES_AT_ONCE) Object.assign(quotes[0], { tabIndex: -1 }).focus();
   });
-  $("evidence-title").textContent = title;
   const sample = data.complete ? "" : ` in this page’s sample of ${number(reviews.length)}`;
-  fill("evidence-body", hint(`${plural(all.length, "review")}${sample}, the clearest first.`), list, more);
   more.onclick();
-  $("evidence").showModal();
+  openDialog(title, above, hint(`${plural(all.length, "review")}${sample}, the clearest first.`), list, more);
 }
 
 // A number that opens its sentences.

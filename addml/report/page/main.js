@@ -3,10 +3,12 @@
 function redraw() {
   tree = buildTree(currentEdits());
   countTree();
+  countIssues();
   editing = null;
   if (!tree.nodes.has(chosenName)) chosenName = (priorities()[0] ?? tree.root).name;
   fill("node-names", [...tree.nodes.keys()].sort().map((value) => el("option", { value })));
   drawTotals();
+  drawIssues();
   drawPriorities();
   drawPraise();
   drawTree();
@@ -21,7 +23,7 @@ function redraw() {
 
 function drawNotes() {
   const method = "Every count is of reviews, and a topic’s count includes the topics below it. Topics and sentiment are " +
-    "automatic, and some will be wrong. by-review.csv and by-topic.csv have the figures.";
+    "automatic, and some will be wrong. recurring-issues.csv, by-topic.csv and by-review.csv have the figures.";
   const sample = !data.complete && `The counts are exact, but the quotes and the search use a random sample of ${plural(reviews.length, "review")}. ` +
     "After a correction, ≈ marks a count that is estimated from it.";
   fill("notes-body", el("ul", {}, [method, sample, ...data.notes].filter(Boolean).map((note) => el("li", {}, note))));
@@ -52,6 +54,7 @@ addEventListener("beforeunload", (event) => actions.length && !isKept && event.p
 
 restoreActions();
 drawNotes();
+drawUrgent();
 drawQuestion();
 if (data.suggestions.length) drawSuggestions();
 redraw();

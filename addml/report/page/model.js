@@ -13,11 +13,13 @@ const uses = data.uses.map(([phrase, node, count], index) => (
   { index, count, phrase: phrases[phrase], saved: savedName(node), mentions: [] }));
 uses.forEach(({ phrase, count }) => (phrase.count += count));
 
+const issueMentions = data.issues.map(() => []);
 const reviews = data.held.map(([id, rating, segment, text, numbers]) => {
   const review = { id, rating, segment, text };
-  for (let at = 0; at < numbers.length; at += 6) {
-    const [use, start, length, polarity, merit, issue] = numbers.slice(at, at + 6);
-    const mention = { review, start, end: start + length, polarity, merit, issue };
+  for (let at = 0; at < numbers.length; at += 8) {
+    const [use, start, length, before, after, polarity, merit, issue] = numbers.slice(at, at + 8);
+    const mention = { review, use: uses[use], start, end: start + length, before, after, polarity, merit };
+    issueMentions[issue]?.push(mention);
     uses[use].mentions.push(mention);
     uses[use].phrase.mentions.push(mention);
   }
@@ -92,7 +94,7 @@ function tidied(node, wanted) {
 const lineage = (node) => (node ? [node, ...lineage(node.parent)] : []);
 const below = (node) => [node, ...node.children.flatMap(below)];
 const usesOf = (node) => below(node).flatMap((each) => each.uses);
-const mentionsOf = (node) => usesOf(node).flatMap((use) => use.mentions);
+const mentionsOf = (item) => item.mentions ?? usesOf(item).flatMap((use) => use.mentions); // of an issue or a node
 
 let tree = null;
 const groupsNow = () => [...tree.nodes.values()].filter((node) => node.uses.length);

@@ -1,6 +1,7 @@
-// The first screen: the totals, what to fix first, and what people love.
+// The totals, and the topics that hurt and that people love.
 
 const HIGHLIGHTS = 6;
+const COST = "Takes off the mean rating";
 
 const link = (node) => button(node.name, () => choose(node.name, true), { className: "link" });
 const withChildren = (node) => node.children.length > 0 && el("small", {}, ` with ${plural(below(node).length - 1, "topic")} below it`);
@@ -28,31 +29,35 @@ function priorities() {
 }
 
 function nameCell(node, polarity) {
-  const issues = issuesOf(node, polarity).slice(0, polarity === NEGATIVE ? 2 : 1).map(({ text, mentions }) =>
-    figure(`“${text}”`, `“${text}”`, () => mentions));
-  return [link(node), withChildren(node), el("span", { className: "issues" }, issues)];
+  const own = issuesOf(node, polarity).slice(0, polarity === NEGATIVE ? 2 : 1).map((issue) => issueButton(issue));
+  return [link(node), withChildren(node), el("span", { className: "issues" }, own)];
+}
+
+// Of an issue or a node, with a bar against the costliest of its peers.
+function costCell({ figures: { cost } }, peers) {
+  if (cost === null) return "–";
+  const most = Math.max(...peers.map(({ figures }) => figures.cost), 1e-9);
+  const bar = el("i", { className: "meter negative", style: `width:${(56 * Math.max(cost, 0)) / most}px` });
+  return [bar, cost < 0.005 ? "under 0.01" : cost.toFixed(2)];
 }
 
 function effectCell({ figures: { effect, recounted } }) {
   if (!effect) return el("small", {}, recounted ? "after a rerun" : "too few to tell");
-  return [signed(effect[0]), el("small", { className: "interval" }, `${signed(effect[1])} to ${signed(effect[2])}`)];
+  return [points(effect[0]), el("small", { className: "interval" }, `likely ${signed(effect[1])} to ${signed(effect[2])}`)];
 }
 
 function drawPriorities() {
   const top = priorities().slice(0, HIGHLIGHTS);
   const rated = data.nodes.some((node) => node.effect);
-  const most = Math.max(...top.map((node) => node.figures.cost), 1e-9);
-  const costCell = ({ figures: { cost } }) => cost === null ? "–" : [
-    el("i", { className: "meter negative", style: `width:${(56 * Math.max(cost, 0)) / most}px` }), cost.toFixed(3)];
   const rows = top.map((node) => [
     nameCell(node, NEGATIVE),
     countButton(node, NEGATIVE),
     countButton(node, NEGATIVE, percent(node.figures.criticising, data.reviews)),
-    ...(rated ? [effectCell(node), costCell(node)] : []),
+    ...(rated ? [effectCell(node), costCell(node, top)] : []),
   ]);
-  const header = ["Topic", "Reviews criticising", "Share of all", ...(rated ? ["Their rating differs by", "Cost to the mean rating"] : [])];
+  const header = ["Topic", "Reviews criticising", "Share of all", ...(rated ? ["They rate", COST] : [])];
   const order = rated
-    ? "Ranked by cost: the share times the difference. The difference allows for the other topics in the same review, " +
+    ? "Ranked by the share of critics times how much lower they rate. That allows for the other topics in the same review, " +
       "and has its 95% interval. It is association, not cause."
     : "Ranked by the number of reviews.";
   fill("complaints-body", rows.length ? [table("What hurts", header, rows), hint(order)] : hint("No complaints found."));

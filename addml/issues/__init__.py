@@ -1,0 +1,1 @@
+"""Opinions to issues: the few things that many reviews say are wrong, or right."""
