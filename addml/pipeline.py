@@ -76,7 +76,7 @@ def fit(reviews: Reviews, request: Request, models: Models) -> tuple[Model, Anal
 
     codebook = book and book.renamed(read.coder.groups)
     common, vectors = assignment.commonest_phrases(read.opinions.mentions, read.points, read.topics)
-    issues, issue_coders = find_issues(read.opinions, read.topics)
+    issues, issue_coders = find_issues(read.opinions, read.topics, stages.tagger_of(finder, recipe))
     analysis = replace(
         _analyse(read, issues, edits, codebook, [*models.notes, *taught.notes]),
         doubts=assignment.doubts_of(
@@ -113,7 +113,8 @@ def apply(reviews: Reviews, model: Model, encoder: Source | None, budget: int) -
     read = _Read(
         opinions, points, extend_topics(opinions, points, saved, edits.parents), saved.coder
     )
-    issues, _ = find_issues(opinions, read.topics, model.issues, model.tallies.reviews)
+    tagger = stages.tagger_of(finder, recipe)
+    issues, _ = find_issues(opinions, read.topics, tagger, model.issues, model.tallies.reviews)
     return replace(_analyse(read, issues, edits, saved.codebook, []), earlier=model.tallies)
 
 

@@ -5,25 +5,35 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from addml.corpus.ratings import NEGATIVE, POSITIVE
-from addml.issues.clusters import issue_centres
-from addml.issues.labels import Evidence
+from addml.issues.labels import Evidence, read_alone
 from addml.issues.points import blocks, issue_vectors
 from addml.issues.records import Coders, Issue, IssueCoder, Issues
 from addml.issues.settings import BY_WORDS, IssueSettings
-from addml.issues.statements import is_vague
+from addml.issues.statements import is_vague, judges
 from addml.opinions.records import Opinions, sampling_keys
 from addml.progress import track
+from addml.tagger.reading import Tagger
+from addml.topics.covering import cover, merge_twins
 from addml.topics.records import Topics
-from addml.vectors import unit
+from addml.topics.settings import TopicSettings
+from addml.vectors import mean_by, unit
 
 _PRIOR_POINTS = 10
+_JUDGED = 300  # mentions of a cluster, which tell whether it is vague
 
 
 def find_issues(
-    opinions: Opinions, topics: Topics, saved: Coders | None = None, saved_reviews: int = 0
+    opinions: Opinions,
+    topics: Topics,
+    tagger: Tagger | None,
+    saved: Coders | None = None,
+    saved_reviews: int = 0,
 ) -> tuple[Issues, Coders]:
-    """The issues, and the coders that give them. A vague mention is in none."""
-    search = _Search.of(opinions, topics)
+    """The issues, and the coders that give them. A vague mention is in none.
+
+    `tagger` is the one that gave the opinions their vectors, if any did.
+    """
+    search = _Search.of(opinions, topics, tagger)
     coders, parts = {}, []
     taken = {label.lower() for coder in (saved or {}).values() for label in coder.labels}
     for polarity in (NEGATIVE, POSITIVE):
@@ -50,6 +60,7 @@ def find_issues(
 @dataclass(frozen=True)
 class _Search:
     opinions: Opinions
+    tagger: Tagger | None
     settings: IssueSettings
     is_eligible: np.ndarray  # [mentions] all but verdicts and ignored phrases
     is_vague: np.ndarray  # [mentions] filled in as they are assigned
@@ -57,7 +68,7 @@ class _Search:
     review: np.ndarray  # [mentions]
 
     @classmethod
-    def of(cls, opinions: Opinions, topics: Topics) -> "_Search":
+    def of(cls, opinions: Opinions, topics: Topics, tagger: Tagger | None) -> "_Search":
         mentions, groups = opinions.mentions, np.array(topics.groups)
         is_topic = (groups != topics.taxonomy.root) | (len(groups) == 1)
         spans = mentions.spans
@@ -65,6 +76,7 @@ class _Search:
         is_alone = np.bincount(sentences)[spans.sentence] == 1
         return cls(
             opinions=opinions,
+            tagger=tagger if opinions.vectors else None,
             settings=IssueSettings() if opinions.vectors else BY_WORDS,
             is_eligible=(topics.labels >= 0) & is_topic[topics.labels],
             is_vague=np.zeros(len(spans), bool),
@@ -101,21 +113,21 @@ class _Search:
     ) -> tuple[IssueCoder, np.ndarray]:
         """A coder for these mentions, and [which] their exemplars. `taken` gains its labels."""
         coder = self._unlabelled(which, polarity, earlier)
-        exemplar, labels = self.assign(coder, which), []
-        is_kept = np.zeros(len(coder.labels), bool)
-        for number in range(len(is_kept)):
-            is_kept[number] = self._reviews(which[exemplar == number]) >= least_reviews
+        exemplar = self.assign(coder, which)
+        sizes = [self._reviews(which[exemplar == i]) for i in range(len(coder.labels))]
+        is_kept = np.array(sizes) >= least_reviews
         if not is_kept.all():  # what is rare now must be free to count as new later
             exemplars = coder.exemplars[is_kept]
             coder = replace(coder, labels=[""] * len(exemplars), exemplars=exemplars)
             exemplar = self.assign(coder, which)
-        for number in range(len(coder.labels)):
-            mentions = which[exemplar == number]
-            specific, offers = mentions[~self.is_vague[mentions]], []
-            is_specific = self.is_vague[mentions].mean() < self.settings.vague_share
-            if is_specific and self._reviews(specific) >= least_reviews:
-                offers = self.evidence.labels(specific)
-            labels.append(next((text for text in offers if text.lower() not in taken), ""))
+        clusters = (which[exemplar == i] for i in range(len(coder.labels)))
+        offers = [self._offers(mentions, least_reviews) for mentions in clusters]
+        if self.tagger and any(offers):
+            offers = read_alone(offers, polarity, coder, self.tagger)
+        labels = []
+        for worths in offers:
+            free = (text for text in sorted(worths) if text.lower() not in taken)
+            labels.append(max(free, key=worths.__getitem__, default=""))
             taken.add(labels[-1].lower())
         return replace(coder, labels=labels), exemplar
 
@@ -133,16 +145,37 @@ class _Search:
         keys = sampling_keys(spans.sentences, seed=0)[spans.sentence[which]]
         places = np.column_stack([keys, spans.start[which]])
         _, first, counts = np.unique(places, axis=0, return_index=True, return_counts=True)
-        weight = earlier.topic_weight if earlier else settings.topic_weight
-        x = issue_vectors(self.opinions, which[first[: settings.sample]], weight)
+        sample = which[first[: settings.sample]]
+        weights = counts[: settings.sample] * self.opinions.confidence[sample].clip(0.05)
+        topic_weight = earlier.topic_weight if earlier else settings.topic_weight
+        x = issue_vectors(self.opinions, sample, topic_weight)
         centre = x.sum(axis=0) / (len(x) + _PRIOR_POINTS) * bool(self.opinions.vectors)
         centre = earlier.centre if earlier else centre
         most = settings.most_complaints if polarity == NEGATIVE else settings.most_praise
-        exemplars = x[:0]
-        if len(x):
-            exemplars = issue_centres(unit(x - centre), counts[: len(x)], most, settings)
-        labels = [""] * len(exemplars)
-        return IssueCoder(labels, exemplars.astype(np.float16), centre, settings.least_fit, weight)
+        exemplars = _centres(unit(x - centre), weights.astype(np.float32), most, settings)
+        return IssueCoder(
+            [""] * len(exemplars), exemplars, centre, settings.least_fit, topic_weight
+        )
+
+    def _offers(self, mentions: np.ndarray, least_reviews: float) -> dict[str, float]:
+        """The labels that a cluster could have; none if it is vague, or too rare."""
+        specific = mentions[~self.is_vague[mentions]]
+        if self._reviews(specific) < least_reviews:
+            return {}
+        spans = self.opinions.mentions.spans.take(mentions[:: 1 + len(mentions) // _JUDGED])
+        is_vague = np.mean([judges(*span) for span in spans]) >= self.settings.vague_share
+        return {} if is_vague else self.evidence.offers(specific)
 
     def _reviews(self, mentions: np.ndarray) -> int:
         return len(np.unique(self.review[mentions]))
+
+
+def _centres(x: np.ndarray, weights: np.ndarray, most: int, settings: IssueSettings) -> np.ndarray:
+    """[issues, width] found as the centres of topics are, but more of them. Twins are one."""
+    if not len(x):
+        return x.astype(np.float16)
+    finer = TopicSettings(reach=settings.reach, least_gain=settings.least_gain, most_topics=most)
+    cosines = x @ cover(x, weights, None, finer).T
+    near = cosines.max(axis=1) >= min(settings.least_fit, cosines.max())
+    labels = merge_twins(x[near], weights[near], cosines[near].argmax(axis=1), settings.twins)
+    return unit(mean_by(labels, x[near] * weights[near, None])).astype(np.float16)

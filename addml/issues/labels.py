@@ -9,11 +9,16 @@ import numpy as np
 
 from addml.corpus.ratings import NEGATIVE, NEUTRAL
 from addml.corpus.spelling import UNSPACED
+from addml.issues.points import blended
+from addml.issues.records import IssueCoder
 from addml.issues.statements import NOT, clause, telling_words, wordings, words_of
 from addml.opinions import lexicons, parts_of_speech
 from addml.opinions.records import Opinions
+from addml.tagger.reading import Tagger
 
 _MENTIONS_READ = 150  # the best fitting
+_OFFERS = 8
+_COMMON = 0.1  # the share of them that use a word
 _FEWEST_WORDS, _IDEAL_WORDS, _MOST_WORDS = 2, 6, 14
 _MOST_CHARACTERS = 90
 _QUOTE_LENGTH = 70
@@ -22,6 +27,7 @@ _DEPENDENT = frozenset(
     from about even especially like than where who whether or nor how what why let""".split()
 )
 _FAULT = re.compile(r"\b(?:too|only|over|under|wish|please|should|needs?|lacks?|more|less)\b")
+_ONE_CASE = re.compile(r"\d|\b(?:s?he|hi[ms]|her|also|either|again|same|then|that|those)\b")
 _UNSPACED_WORD = re.compile(f"[{UNSPACED}]{{1,2}}")
 
 
@@ -33,8 +39,8 @@ class Evidence:
     fit: np.ndarray  # [mentions] the cosine with its issue's centre
     is_alone: np.ndarray  # [mentions] whether its sentence has no other phrase
 
-    def labels(self, mentions: np.ndarray) -> list[str]:
-        """The wordings that could head these mentions, the best first.
+    def offers(self, mentions: np.ndarray) -> dict[str, float]:
+        """The few wordings that could best head these mentions, each with its worth.
 
         A good one is whole and short, is surely of their polarity, and uses the words that the
         others use.
@@ -43,13 +49,13 @@ class Evidence:
         order = np.argsort(-merit, kind="stable")[:_MENTIONS_READ]
         spans = list(self.opinions.mentions.spans.take(mentions[order]))
         uses = Counter(w for span in spans for w in telling_words(span[0][clause(*span)]))
-        shares = {word: count / len(spans) for word, count in uses.items()}
+        shares = {word: (count - 0.5) / len(spans) for word, count in uses.items()}
         offers: dict[str, float] = {}
         for mention, own, span in zip(mentions[order], merit[order], spans, strict=True):
             for text, form in self._whole_wordings(mention, *span):
-                worth = own + form + _agreement(telling_words(text), shares)
+                worth = own / 2 + form + _agreement(telling_words(text), shares)
                 offers[text] = max(worth, offers.get(text, worth))
-        return sorted(offers, key=lambda text: (-offers[text], text))
+        return dict(sorted(offers.items(), key=lambda offer: (-offer[1], offer[0]))[:_OFFERS])
 
     def quote(self, mentions: np.ndarray) -> int:
         """A sure mention that is on the point, in a sentence of a readable length."""
@@ -77,16 +83,40 @@ class Evidence:
             form = 0.15 * is_sure + 0.15 * (is_shown or is_sure)
             form -= 0.04 * max(len(words) - _IDEAL_WORDS, 0) + 0.1 * (len(words) < 3)
             form -= 0.2 * (is_english and _is_misspelt(words))
+            form -= 0.3 * (not lexicons.word_list("verdicts").isdisjoint(words))
+            form -= 0.15 * bool(_ONE_CASE.search(text.lower()))
             text = text.lower() if text.isupper() else text
             yield text[0].upper() + text[1:], form
 
 
+def read_alone(
+    offers: list[dict[str, float]], polarity: int, coder: IssueCoder, tagger: Tagger
+) -> list[dict[str, float]]:
+    """Each exemplar's offers, which are worth more if they say that thing with no sentence around.
+
+    So the tagger reads them. One in which it finds no opinion of this polarity is dropped.
+    """
+    texts = list(dict.fromkeys(text for worths in offers for text in worths))
+    says: dict[str, np.ndarray] = {}  # [exemplars] how plainly
+    for tags, topics, issues, _ in tagger.read(texts):
+        cosines = coder.cosines(blended(issues, topics, coder.topic_weight))
+        merits = cosines + (tags["confidence"] - tags["verdict"])[:, None] / 2
+        for number in np.unique(tags["sentence"]):
+            own = tags["sentence"] == number
+            if (tags["polarity"][own] == polarity).all():
+                says[texts[number]] = merits[own].mean(axis=0)
+    return [
+        {text: worth + says[text][i] for text, worth in worths.items() if text in says}
+        for i, worths in enumerate(offers)
+    ]
+
+
 def _agreement(words: frozenset[str], shares: dict[str, float]) -> float:
-    """How far a wording's words are common in its issue, and are all of the common ones."""
-    own = [shares.get(word, 0) for word in words] or [0]
+    """A wording gains by the common words of its issue, and loses by each that few others use."""
+    own = np.array([shares.get(word, 0) for word in words])
     commonest = sorted(shares.values(), reverse=True)[:4] or [1]
-    precision, recall = np.mean(own) / commonest[0], min(sum(own) / sum(commonest), 1)
-    return float(0.3 * precision + 0.5 * recall)
+    recall, strays = min(own.sum() / sum(commonest), 1), (1 - own / _COMMON).clip(0).sum()
+    return float(0.6 * recall - 0.08 * strays)
 
 
 def _is_fragment(words: list[str]) -> bool:

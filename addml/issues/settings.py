@@ -7,18 +7,19 @@ from dataclasses import dataclass
 class IssueSettings:
     """A fit or a likeness is a cosine between centred vectors."""
 
-    sample: int = 4000  # the most distinct mentions of a polarity that issues are fitted on
-    topic_weight: float = 0.5  # of a mention's topic vector, against 1 for its issue vector
-    same_issue: float = 0.45  # the mean likeness within a cluster
-    twins: float = 0.8  # two issues whose centres are this alike are one
-    least_fit: float = 0.6  # that a mention needs with an issue's centre
-    vague_share: float = 0.4  # of a cluster's mentions, from which it is no issue
+    sample: int = 20_000  # the most distinct mentions of a polarity that issues are fitted on
+    topic_weight: float = 0.3  # of a mention's topic vector, against 1 for its issue vector
+    reach: float = 0.3  # as in `TopicSettings`, and so is the next
+    least_gain: float = 0.0015
+    twins: float = 0.65  # two issues whose centres are this alike are one
+    least_fit: float = 0.5  # that a mention needs with an issue's centre
+    vague_share: float = 0.5  # of a cluster's mentions that only judge, from which it is no issue
     least_reviews: int = 2
-    most_complaints: int = 150
-    most_praise: int = 40
+    most_complaints: int = 100
+    most_praise: int = 30
     least_missed: int = 5  # reviews that the saved run would have had, for an issue to be new
     plainly_new: float = 0.02  # or else the share of reviews that it needs
 
 
-BY_WORDS = IssueSettings(same_issue=0.65, least_fit=0.75)
+BY_WORDS = IssueSettings(reach=0.6, twins=0.8, least_fit=0.75)
 """Where no tagger gives vectors, and only the same words make the same issue."""

@@ -8,12 +8,12 @@ from addml.opinions.inflection import fold_inflections
 from addml.recipes.rules.nearby import NEGATIONS
 
 _STOP = r"[;!?¡¿()\[\]\"“”，。、；：！？…]|[,.:](?!\d)|\s[-–—]+\s|[–—]|[^\w\s\x21-\x7e£€°]"
-_TURN = r"\b(?:but|however|although|though|whereas|except|aber|pero|mais)\b"
+_TURN = r"\b(?:but|however|although|though|whereas|except|(?:is|was) that|aber|pero|mais)\b"
 _LINK = r"\b(?:and|because|which|so that|so i|so it|as it|as i|plus|then|while|und|y|et)\b|&"
 _BOUNDS = [re.compile(f"{_STOP}|{_TURN}{more}", re.IGNORECASE) for more in (f"|{_LINK}", "")]
 _OPENING = re.compile(
     r"\W*(?:(?:also|and|but|so|then|plus|now|yet|still|well|oh|just|unfortunately|sadly|honestly"
-    r"|however|overall|again|that|i (?:think|feel|find|found)(?: that)?|\d[.)])\b\W*)*",
+    r"|however|overall|again|not to mention|even|that|i (?:think|feel|find|found)(?: that)?|\d[.)])\b\W*)*",
     re.IGNORECASE,
 )
 _REACH = 120  # characters on each side of the phrase
@@ -56,16 +56,22 @@ def telling_words(text: str) -> frozenset[str]:
     )
 
 
+def judges(sentence: str, start: int, end: int) -> bool:
+    """Whether a mention's clause has a word such as "awful", whatever else it says."""
+    words = words_of(sentence[clause(sentence, start, end)])
+    return not lexicons.word_list("verdicts").isdisjoint(words)
+
+
 def is_vague(sentence: str, start: int, end: int) -> bool:
     """Whether a mention judges a thing without saying what is wrong or right with it.
 
     >>> [is_vague(text, 4, 9) for text in ("The seats are just awful", "The seats are narrow")]
     [True, False]
     """
+    if not judges(sentence, start, end):
+        return False
     verdicts = lexicons.word_list("verdicts")
     words = words_of(sentence[clause(sentence, start, end)])
-    if verdicts.isdisjoint(words):
-        return False
     phrase = words_of(sentence[start:end])
     tags = parts_of_speech.tag(phrase)
     nouns = {word for word, tag in zip(phrase, tags, strict=True) if tag in "NG"}

@@ -12,6 +12,7 @@ from addml.recipes.windows.recipe import WindowsRecipe
 from addml.store.models import Network
 from addml.store.reuse import CachedEncoder, CachedLearner, CachedRuleFinder, CachedTagger
 from addml.tagger.finder import TaggerFinder
+from addml.tagger.reading import Tagger
 from addml.tagger.weights import Weights
 
 Finder = TaggerFinder | RuleFinder
@@ -53,6 +54,13 @@ def saved_finder(
     finder = _tagger_finder(reviews, network.config, network.finder, source, recipe, budget)
     finder.sought = network.sought
     return finder
+
+
+def tagger_of(finder: Finder, recipe: Recipe) -> Tagger | None:
+    """The one whose vectors the opinions have, if they have any."""
+    if isinstance(recipe, HeadRecipe):
+        return recipe.tagger
+    return finder.tagger if isinstance(finder, TaggerFinder) else None
 
 
 def as_saved(models: Models, finder: Finder, recipe: Recipe) -> Network:

@@ -41,3 +41,15 @@ def cover(
         moved = mean_by(cosines.argmax(axis=1), x * pull[:, None], len(centres))
         centres = unit(moved + 1e-9 * centres)  # one with no point stays
     return centres
+
+
+def merge_twins(x: np.ndarray, weights: np.ndarray, labels: np.ndarray, alike: float) -> np.ndarray:
+    """[points] the labels from 0 up, once clusters whose centres are so alike are one."""
+    labels = np.unique(labels, return_inverse=True)[1]
+    sums = mean_by(labels, x * weights[:, None]) * np.bincount(labels)[:, None]
+    while (cosines := np.triu(unit(sums) @ unit(sums).T, 1)).max() >= alike:
+        first, second = np.unravel_index(cosines.argmax(), cosines.shape)
+        sums[first] += sums[second]
+        sums = np.delete(sums, second, axis=0)
+        labels = np.where(labels == second, first, labels - (labels > second))
+    return labels

@@ -4,7 +4,7 @@ import numpy as np
 
 from addml.errors import InputError
 from addml.topics.clustering import cluster
-from addml.topics.covering import cover
+from addml.topics.covering import cover, merge_twins
 from addml.topics.sample import Sample
 from addml.topics.settings import TopicSettings
 from addml.vectors import unit
@@ -36,9 +36,8 @@ def cluster_phrases(
     )
     if count or not pretrained:
         return labels
-    return _merge_twins(
-        sample, unit(unit(sample.vectors) - shared_direction(sample)), labels, settings
-    )
+    x = unit(unit(sample.vectors) - shared_direction(sample))
+    return merge_twins(x, sample.weights, labels, settings.twins)
 
 
 def topic_centres(
@@ -58,23 +57,12 @@ def topic_centres(
         )
 
     if count is None:
-        found = centres(None)
-        labels = np.unique((x @ found.T).argmax(axis=1), return_inverse=True)[1]
-        return sample.centres(x, _merge_twins(sample, x, labels, settings)), settings.least_fit
+        labels = merge_twins(
+            x, sample.weights, (x @ centres(None).T).argmax(axis=1), settings.twins
+        )
+        return sample.centres(x, labels), settings.least_fit
     if count > _ROOM_FOR_OTHER:
         found = centres(count - 1)
         if (x @ found.T).max(axis=1).min() < settings.least_fit - 0.01:
             return found, settings.least_fit
     return centres(count), -1
-
-
-def _merge_twins(
-    sample: Sample, x: np.ndarray, labels: np.ndarray, settings: TopicSettings
-) -> np.ndarray:
-    while True:
-        centres = sample.centres(x, labels)
-        cosines = np.triu(centres @ centres.T, 1)
-        if cosines.max() < settings.twins:
-            return labels
-        first, second = np.unravel_index(cosines.argmax(), cosines.shape)
-        labels = np.where(labels == second, first, labels - (labels > second))

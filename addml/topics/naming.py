@@ -1,7 +1,6 @@
 """Each group's name: one of its own phrases, or a known name that its mentions bear out."""
 
 import re
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Self
@@ -10,17 +9,15 @@ import numpy as np
 
 from addml.corpus.spelling import fold
 from addml.opinions import lexicons, parts_of_speech
-from addml.opinions.inflection import fold_inflections
 from addml.opinions.points import Points
 from addml.opinions.records import Mentions
 from addml.topics.sample import Sample
 from addml.topics.settings import TopicSettings
 from addml.topics.taxonomy import unused
-from addml.topics.vocabulary import Vocabulary, load_vocabulary
+from addml.topics.vocabulary import Usage, Vocabulary, load_vocabulary
 from addml.vectors import mean_by, unit
 
 _KNOWN_CANDIDATES, _OWN_CANDIDATES = 8, 10
-_JOINING = frozenset(["and", "of", "for", "on", "to"])
 _NOUN_PHRASE = re.compile(r"((JJ|VBG|NNS?) ){0,2}NNS?")  # in Penn tags
 _MENTIONS_SEARCHED, _COMMONEST = 50_000, 60
 _NAMED_IF_CAPITALISED = 0.3  # of its uses inside a sentence
@@ -70,14 +67,7 @@ class Namer:
         vocabulary, settings, counts = self.vocabulary, self.settings, group.phrase_counts()
         meanings = vocabulary.centred(group.meanings)
         (centre,) = group.centres(meanings, np.zeros(len(group), int))
-        mentions_of: Counter[str] = Counter()
-        for text, count in counts.items():
-            mentions_of.update(dict.fromkeys(_words(text), count))
-
-        def coverage(name: str) -> float:
-            """The share of mentions that use its least used word, or clip it as "mic" does."""
-            uses = (mentions_of[w] + mentions_of[w[:3]] * (len(w) > 7) for w in _words(name))
-            return min(uses) / counts.total()
+        coverage = Usage.of(counts).coverage
 
         cosines, fits = vocabulary.vectors @ centre, {}
         for i in np.argsort(-cosines):
@@ -116,10 +106,6 @@ def _own_merits(group: Sample) -> dict[str, float]:
     size = np.sqrt(np.bincount(phrase, group.counts))
     merits = size * np.maximum(x @ unit(size @ x), 0.01)
     return {texts[i]: merits[i] for i in np.argsort(-merits, kind="stable")[:_OWN_CANDIDATES]}
-
-
-def _words(text: str) -> set[str]:
-    return {fold_inflections(word) for word in text.split() if word not in _JOINING} or {text}
 
 
 def _proper_names(mentions: Mentions) -> set[str]:

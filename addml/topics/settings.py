@@ -42,6 +42,6 @@ class TopicSettings:
     meaning_weight: float = 0.5  # against 1 for the contexts
     heading_weight: float = 0.4
     covers: float = 0.45  # the share of a node, or of a group, that its heading must speak for
-    foreign: float = 0.05  # a group's share in a heading that it does not belong under
+    foreign: float = 0.15  # a group's share in a heading that it does not belong under
     general_share: float = 0.6  # of a node's mentions, for a group to stand above the others
     kindred: float = 0.2  # the likeness that those others must have with it

@@ -4,7 +4,8 @@ A group holds mentions that mean the same. The tree joins groups that are talked
 way, so it is built mainly from their contexts.
 """
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -12,7 +13,7 @@ import hierarchy
 from addml.topics.sample import Sample
 from addml.topics.settings import TopicSettings
 from addml.topics.taxonomy import lineage, unused
-from addml.topics.vocabulary import Vocabulary
+from addml.topics.vocabulary import Usage, Vocabulary
 from addml.vectors import unit
 from hierarchy.costs import Cost
 
@@ -52,7 +53,31 @@ def arrange(
     vectors = unit(np.hstack(parts) + 1e-6)  # 0 has no cosine
     tree = hierarchy.build(vectors, cost=cost, metric="cosine").tree
     counts = np.bincount(labels + 1, sample.counts)[1:]
-    return title_nodes(tree, names, vectors, counts, shares, headings, root, depth, settings)
+    parents = title_nodes(tree, names, vectors, counts, shares, headings, root, depth, settings)
+    if not vocabulary:
+        return parents
+    phrases = {name: sample.take(labels == i).phrase_counts() for name, i in number.items()}
+    return in_the_files_words(parents, phrases, vocabulary, settings.least_coverage)
+
+
+def in_the_files_words(
+    parents: dict[str, str],
+    phrases: Mapping[str, Counter[str]],
+    vocabulary: Vocabulary,
+    least: float,
+) -> dict[str, str]:
+    """The tree, in which a heading of another trade gives way to a list of its largest groups.
+
+    `phrases` has each group's phrases, with their mentions.
+    """
+    largest_first = sorted(phrases, key=lambda group: -phrases[group].total())
+    taken, titles = {name.lower() for name in parents}, {}
+    for number, heading in enumerate(vocabulary.headings):
+        below = [group for group in largest_first if heading in lineage(parents, group)[1:]]
+        usages = [Usage.of(phrases[group]) for group in below]
+        if len(below) > 1 and not vocabulary.is_borne_out(number, usages, least):
+            titles[heading] = unused(_listings(below), taken)
+    return {titles.get(name, name): titles.get(above, above) for name, above in parents.items()}
 
 
 def title_nodes(
@@ -71,8 +96,8 @@ def title_nodes(
     `shares` [groups, headings] says how far each group belongs under each known heading. A node
     takes the heading that speaks for enough of it, and nodes with one heading are one. Failing that
     it takes the name of a general group in it. Else it is dissolved or, where no headings are
-    known, lists its largest groups. A group left at the top, or under a foreign heading, goes to
-    its own if it clearly has one.
+    known, lists its largest groups. A group leaves a heading that it has too small a share in, and
+    from the top goes to its own, if it clearly has one.
     """
     spelled = {name.lower(): name for name in [*names, root]}
     titles = [spelled.get(heading.lower(), heading) for heading in headings]  # a group's, if alike
@@ -101,9 +126,11 @@ def title_nodes(
 
     def place(group: int, above: str) -> None:
         if titles and names[group] not in parents:
-            own, top = int(shares[group].argmax()), lineage(parents, above)[-2:][0]
-            is_foreign = top in titles and shares[group, titles.index(top)] < settings.foreign
-            if (above == root or is_foreign) and shares[group, own] >= settings.covers:
+            for node in lineage(parents, above)[:-1]:
+                if node in titles and shares[group, titles.index(node)] < settings.foreign:
+                    above = parents[node]
+            own = int(shares[group].argmax())
+            if above == root and shares[group, own] >= settings.covers:
                 above = root if titles[own] == names[group] else enter(titles[own], root)
         parents.setdefault(names[group], above)
 

@@ -79,7 +79,7 @@ def test_an_effect_allows_for_the_other_topics_and_matches_least_squares(model):
     rows = {row["topic"]: row for row in model.result_.by_topic}
     assert rows["lens"]["rating_effect_low"] < -2 < rows["lens"]["rating_effect_high"] < -1.9
     assert rows["menu"]["rating_effect_low"] < 0 < rows["menu"]["rating_effect_high"]
-    assert str(model.result_).partition("What hurts\n")[2].startswith("  lens")
+    assert str(model.result_).partition("What hurts, by topic\n")[2].startswith("  lens")
 
     reviews = model.result_.by_review
     columns = [

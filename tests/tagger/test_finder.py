@@ -133,7 +133,7 @@ def test_a_wish_is_a_complaint_and_the_last_columns_say_so(pretrained, tmp_path)
     others = ["The battery is awful.", "The screen is great."]
     pretrained.transform([{"text": x, "shop": "A"} for x in wishes + others]).save(tmp_path)
     rows = read_csv(tmp_path / "mentions.csv")
-    assert list(rows[0])[-3:] == ["shop", "wish", "confidence"]
+    assert list(rows[0])[-4:] == ["shop", "issue", "wish", "confidence"]
     assert {(row["sentence"], row["sentiment"], row["wish"]) for row in rows} == {
         *((text, "negative", "1") for text in wishes),
         (others[0], "negative", "0"),
@@ -205,7 +205,8 @@ def test_a_rerun_tags_nothing_and_writes_the_same(pretrained, command, tmp_path,
     assert snapshot(tmp_path / "again") == snapshot(tmp_path / "first")
     assert command("apply", tmp_path / "first", DEMO, "--out", tmp_path / "applied")[0] == 0
     for name in ("mentions.csv", "recurring-issues.csv"):
-        assert read_csv(tmp_path / "applied" / name) == read_csv(tmp_path / "first" / name)
+        first, applied = (read_csv(tmp_path / run / name) for run in ("first", "applied"))
+        assert [{column: row[column] for column in first[0]} for row in applied] == first
     assert {row["change"] for row in read_csv(tmp_path / "applied" / "by-topic.csv")} == {""}
 
 

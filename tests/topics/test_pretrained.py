@@ -1,14 +1,13 @@
-"""Topics by the shipped tagger: groups, names, headings, recurring issues and new themes."""
+"""Topics by the shipped tagger: groups, names, headings and new themes."""
 
 import json
 
 import pytest
-from addml.topics.statements import statement
 
 import addml
 from addml.topics.taxonomy import lineage
 from addml.topics.vocabulary import known_names
-from tests.helpers import DEMO, check_tree, group_of, read_csv
+from tests.helpers import DEMO, check_tree, group_of
 
 
 def parents_of(model):
@@ -54,41 +53,6 @@ def test_twins_are_one_group_and_a_brand_names_none(hub):
     groups = group_of(addml.AspectModel().fit(rows).groups_)
     assert groups["sound"] == groups["audio"] != groups["price"]
     assert "zorbix" not in " ".join(groups.values()).lower()
-
-
-def test_recurring_issues_count_reviews_and_quote_one(pretrained, reviews, tmp_path):
-    pretrained.save(tmp_path)
-    rows = read_csv(tmp_path / "recurring-issues.csv")
-    assert rows == [{k: str(v) for k, v in row.items()} for row in pretrained.result_.issues]
-    texts = [review["text"].lower() for review in reviews]
-    failure = next(row for row in rows if row["issue"] == "stopped working")
-    critics = {
-        m["review"]
-        for m in pretrained.mentions_
-        if (m["group"], m["sentiment"]) == (failure["group"], "negative")
-    }
-    assert (
-        sum("stopped working" in text for text in texts) <= int(failure["reviews"]) <= len(critics)
-    )
-    assert " working" in failure["quote"] and failure["sentiment"] == "negative"
-    complaints = " ".join(row["issue"] for row in rows if row["sentiment"] == "negative")
-    assert "drains" in complaints and "won't charge" in complaints
-
-
-@pytest.mark.parametrize(
-    ("sentence", "phrase", "text"),
-    [
-        ("The battery drains fast.", "battery", "battery drains fast"),
-        ("The screen is too dim in sunlight", "screen", "screen is too dim"),
-        ("Sadly the cable isn’t very long", "cable", "cable isn't long"),
-        ("It has no bass at all", "bass", "no bass"),
-        ("It is too heavy", "heavy", "too heavy"),
-        ("It won't charge", "won't charge", "won't charge"),
-    ],
-)
-def test_a_statement_keeps_what_is_said(sentence, phrase, text):
-    start = sentence.index(phrase)
-    assert statement(sentence, start, start + len(phrase)).text == text
 
 
 FOREIGN = ["The parking is awful.", "Terrible car park.", "The parking lot is horrible."] * 2
