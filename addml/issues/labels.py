@@ -17,7 +17,7 @@ from addml.opinions.records import Opinions
 from addml.tagger.reading import Tagger
 
 _MENTIONS_READ = 150  # the best fitting
-_OFFERS = 8
+_OFFERS = 10
 _COMMON = 0.1  # the share of them that use a word
 _FEWEST_WORDS, _IDEAL_WORDS, _MOST_WORDS = 2, 6, 14
 _MOST_CHARACTERS = 90
@@ -28,6 +28,7 @@ _DEPENDENT = frozenset(
 )
 _FAULT = re.compile(r"\b(?:too|only|over|under|wish|please|should|needs?|lacks?|more|less)\b")
 _ONE_CASE = re.compile(r"\d|\b(?:s?he|hi[ms]|her|also|either|again|same|then|that|those)\b")
+_CAPITAL_INSIDE = re.compile(r" (?!I\b)[A-Z]")  # a name, or shouting
 _UNSPACED_WORD = re.compile(f"[{UNSPACED}]{{1,2}}")
 
 
@@ -86,6 +87,7 @@ class Evidence:
             form -= 0.3 * (not lexicons.word_list("verdicts").isdisjoint(words))
             form -= 0.15 * bool(_ONE_CASE.search(text.lower()))
             text = text.lower() if text.isupper() else text
+            form -= 0.1 * (is_english and bool(_CAPITAL_INSIDE.search(text)))
             yield text[0].upper() + text[1:], form
 
 
@@ -116,7 +118,8 @@ def _agreement(words: frozenset[str], shares: dict[str, float]) -> float:
     own = np.array([shares.get(word, 0) for word in words])
     commonest = sorted(shares.values(), reverse=True)[:4] or [1]
     recall, strays = min(own.sum() / sum(commonest), 1), (1 - own / _COMMON).clip(0).sum()
-    return float(0.6 * recall - 0.08 * strays)
+    unlike = abs((NOT in words) - shares.get(NOT, 0))  # "isn't loud", where the others say "loud"
+    return float(0.6 * recall - 0.08 * strays - 0.3 * unlike)
 
 
 def _is_fragment(words: list[str]) -> bool:

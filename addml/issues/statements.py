@@ -13,7 +13,8 @@ _LINK = r"\b(?:and|because|which|so that|so i|so it|as it|as i|plus|then|while|u
 _BOUNDS = [re.compile(f"{_STOP}|{_TURN}{more}", re.IGNORECASE) for more in (f"|{_LINK}", "")]
 _OPENING = re.compile(
     r"\W*(?:(?:also|and|but|so|then|plus|now|yet|still|well|oh|just|unfortunately|sadly|honestly"
-    r"|however|overall|again|not to mention|even|that|i (?:think|feel|find|found)(?: that)?|\d[.)])\b\W*)*",
+    r"|however|overall|again|not to mention|even|that"
+    r"|i (?:think|feel|find|found)(?: that)?|\d[.)])\b\W*)*",
     re.IGNORECASE,
 )
 _REACH = 120  # characters on each side of the phrase

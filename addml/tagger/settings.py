@@ -15,10 +15,10 @@ class TaggerSettings:
     composer: str = "attention"  # a name in `COMPOSERS`
     hidden: int = 384  # the width of the MLP's hidden layer; 0 for no MLP
     threshold: float = 0.2  # the least probability of an opinion that is kept
-    urgent_threshold: float = 0.3  # and that of an urgent sentence
+    urgent_threshold: float = 0.2  # and that of an urgent sentence
 
     # The steps
-    steps: int = 2600
+    steps: int = 2200
     rows: int = 28  # of 64 tokens, in each step
     learning_rate: float = 1.5e-4  # of the layers
     head_learning_rate: float = 1e-3

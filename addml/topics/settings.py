@@ -15,7 +15,7 @@ class TopicSettings:
     sample: int = 20_000  # the most points that topics are fitted on
     candidates: int = 1000  # for their centres
     bandwidth: float = 0.08  # of the step that takes a candidate to where mentions are dense
-    reach: float = 0.3  # the fit below which a centre does not speak for a mention
+    reach: float = 0.4  # the fit below which a centre does not speak for a mention
     sharpness: float = 0.2  # the smaller, the more a centre is that of its core
     least_gain: float = 0.003  # of all mentions' weight, that one more topic must speak for
     most_topics: int = 36
@@ -24,7 +24,7 @@ class TopicSettings:
     like_a_verdict: float = 0.6  # a topic this like the verdicts is none
 
     # A codebook
-    least_coded_fit: float = 0.3
+    least_coded_fit: float = 0.42
     pull: float = 0.4  # of a topic's mentions on its vector, against that of the codebook's words
 
     # New themes
@@ -34,7 +34,7 @@ class TopicSettings:
 
     # Names
     own_handicap: float = 0.2  # a group's own phrases are bound to lie near its centre
-    unused_handicap: float = 0.08  # for a known name whose words the group does not use
+    unused_handicap: float = 0.2  # for a known name whose words the group does not use
     coverage_weight: float = 0.35  # of the share of its mentions that use a name's words
     least_coverage: float = 0.1
 
