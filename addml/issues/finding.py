@@ -18,6 +18,7 @@ from addml.topics.records import Topics
 from addml.topics.settings import TopicSettings
 from addml.vectors import mean_by, unit
 
+_KINDS = {"complaints": (NEGATIVE, False), "wishes": (NEGATIVE, True), "praise": (POSITIVE, False)}
 _PRIOR_POINTS = 10
 _JUDGED = 300  # mentions of a cluster, which tell whether it is vague
 
@@ -36,24 +37,23 @@ def find_issues(
     search = _Search.of(opinions, topics, tagger)
     coders, parts = {}, []
     taken = {label.lower() for coder in (saved or {}).values() for label in coder.labels}
-    for polarity in (NEGATIVE, POSITIVE):
-        which = np.flatnonzero(search.is_eligible & (opinions.polarity == polarity))
-        least = search.settings.least_reviews
-        if earlier := (saved or {}).get(polarity):
+    for kind, (polarity, is_wish) in _KINDS.items():
+        is_kind = (opinions.polarity == polarity) & (opinions.wish == is_wish)
+        which, least = np.flatnonzero(search.is_eligible & is_kind), search.settings.least_reviews
+        if earlier := (saved or {}).get(kind):
             exemplar = search.assign(earlier, which)
-            parts += [(polarity, False, *each) for each in search.members(earlier, which, exemplar)]
+            parts += [(kind, False, *each) for each in search.members(earlier, which, exemplar)]
             which, least = which[exemplar < 0], search.least_if_new(saved_reviews)
         coder, exemplar = search.fit(which, polarity, earlier, least, taken)
-        parts += [(polarity, bool(earlier), *x) for x in search.members(coder, which, exemplar)]
-        coders[polarity] = earlier or coder
+        parts += [(kind, bool(earlier), *each) for each in search.members(coder, which, exemplar)]
+        coders[kind] = earlier or coder
 
     found, of = [], np.full(len(topics.labels), -1, np.int32)
-    for polarity, is_new, label, mentions in parts:
+    for kind, is_new, label, mentions in parts:
         of[mentions] = len(found)
         group = int(np.bincount(topics.labels[mentions]).argmax())
         quote = search.evidence.quote(mentions[topics.labels[mentions] == group])
-        is_wish = bool(opinions.wish[mentions].mean() > 0.5)
-        found.append(Issue(label, polarity, is_wish, group, quote, is_new))
+        found.append(Issue(label, *_KINDS[kind], group, quote, is_new))
     return Issues(found, of, search.evidence.fit), coders
 
 
@@ -71,16 +71,13 @@ class _Search:
     def of(cls, opinions: Opinions, topics: Topics, tagger: Tagger | None) -> "_Search":
         mentions, groups = opinions.mentions, np.array(topics.groups)
         is_topic = (groups != topics.taxonomy.root) | (len(groups) == 1)
-        spans = mentions.spans
-        sentences = np.unique(np.column_stack([spans.sentence, spans.start]), axis=0)[:, 0]
-        is_alone = np.bincount(sentences)[spans.sentence] == 1
         return cls(
             opinions=opinions,
             tagger=tagger if opinions.vectors else None,
             settings=IssueSettings() if opinions.vectors else BY_WORDS,
             is_eligible=(topics.labels >= 0) & is_topic[topics.labels],
-            is_vague=np.zeros(len(spans), bool),
-            evidence=Evidence(opinions, np.zeros(len(spans), np.float32), is_alone),
+            is_vague=np.zeros(len(mentions.row), bool),
+            evidence=Evidence.of(opinions),
             review=mentions.rows.review[mentions.row],
         )
 

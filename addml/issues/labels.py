@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
+from scipy.stats import rankdata
 
 from addml.corpus.ratings import NEGATIVE, NEUTRAL
 from addml.corpus.spelling import UNSPACED
@@ -39,6 +41,20 @@ class Evidence:
     opinions: Opinions
     fit: np.ndarray  # [mentions] the cosine with its issue's centre
     is_alone: np.ndarray  # [mentions] whether its sentence has no other phrase
+    sureness: np.ndarray  # [mentions] its confidence, and whether its review's rating bears it out
+
+    @classmethod
+    def of(cls, opinions: Opinions) -> Self:
+        """With no fit yet."""
+        mentions, spans = opinions.mentions, opinions.mentions.spans
+        sentences = np.unique(np.column_stack([spans.sentence, spans.start]), axis=0)[:, 0]
+        is_alone = np.bincount(sentences)[spans.sentence] == 1
+        ratings = mentions.rows.ratings[mentions.row]
+        rated, leaning = np.isfinite(ratings), np.zeros(len(spans))
+        if rated.any():  # from -1 to 1
+            leaning[rated] = 2 * (rankdata(ratings[rated]) - 0.5) / rated.sum() - 1
+        sureness = opinions.confidence + leaning * (opinions.polarity - NEUTRAL) / 2
+        return cls(opinions, np.zeros(len(spans), np.float32), is_alone, sureness)
 
     def offers(self, mentions: np.ndarray) -> dict[str, float]:
         """The few wordings that could best head these mentions, each with its worth.
@@ -46,7 +62,7 @@ class Evidence:
         A good one is whole and short, is surely of their polarity, and uses the words that the
         others use.
         """
-        merit = self.fit[mentions] + self.opinions.confidence[mentions] / 2
+        merit = self.fit[mentions] + self.sureness[mentions] / 2
         order = np.argsort(-merit, kind="stable")[:_MENTIONS_READ]
         spans = list(self.opinions.mentions.spans.take(mentions[order]))
         uses = Counter(w for span in spans for w in telling_words(span[0][clause(*span)]))
@@ -54,7 +70,7 @@ class Evidence:
         offers: dict[str, float] = {}
         for mention, own, span in zip(mentions[order], merit[order], spans, strict=True):
             for text, form in self._whole_wordings(mention, *span):
-                worth = own / 2 + form + _agreement(telling_words(text), shares)
+                worth = 0.8 * own + form + _agreement(telling_words(text), shares)
                 offers[text] = max(worth, offers.get(text, worth))
         return dict(sorted(offers.items(), key=lambda offer: (-offer[1], offer[0]))[:_OFFERS])
 
@@ -62,7 +78,7 @@ class Evidence:
         """A sure mention that is on the point, in a sentence of a readable length."""
         spans = self.opinions.mentions.spans
         lengths = np.array([len(spans.sentences[i]) for i in spans.sentence[mentions]])
-        merit = 2 * self.fit[mentions] + self.opinions.confidence[mentions]
+        merit = 2 * self.fit[mentions] + self.sureness[mentions]
         merit += self.is_alone[mentions] / 10 - np.abs(np.log(lengths / _QUOTE_LENGTH)) / 4
         return int(mentions[merit.argmax()])
 
@@ -72,16 +88,13 @@ class Evidence:
         """Those of one mention that can stand alone, each with how good its form is."""
         polarity = self.opinions.polarity[mention]
         is_english = parts_of_speech.is_english(words_of(sentence))
-        is_noun = parts_of_speech.tag(words_of(sentence[start:end])).endswith("N")
         for text, is_whole in wordings(sentence, start, end):
             words = words_of(_UNSPACED_WORD.sub(r" \g<0> ", text))
             if not _FEWEST_WORDS - is_whole <= len(words) <= _MOST_WORDS:
                 continue
             if len(text) > _MOST_CHARACTERS or (is_english and _is_fragment(words)):
                 continue
-            is_sure = is_whole and self.is_alone[mention]
-            is_shown = not is_noun or _shows(polarity, words)
-            form = 0.15 * is_sure + 0.15 * (is_shown or is_sure)
+            form = 0.15 * (is_whole and self.is_alone[mention]) + 0.15 * _shows(polarity, words)
             form -= 0.04 * max(len(words) - _IDEAL_WORDS, 0) + 0.1 * (len(words) < 3)
             form -= 0.2 * (is_english and _is_misspelt(words))
             form -= 0.3 * (not lexicons.word_list("verdicts").isdisjoint(words))

@@ -13,7 +13,7 @@ class Issue:
 
     label: str  # in a reviewer's words; unique in the run
     polarity: int  # NEGATIVE or POSITIVE
-    is_wish: bool  # whether most of its mentions ask for something
+    is_wish: bool  # whether its mentions ask for something
     group: int  # the commonest of its mentions
     quote: int  # a mention that shows it well
     is_new: bool  # whether the saved run lacks it
@@ -28,7 +28,7 @@ class Issues:
 
 @dataclass(frozen=True)
 class IssueCoder:
-    """For one polarity: a mention has the issue of its nearest exemplar, if that is near enough."""
+    """For one kind of issue: a mention has the issue of its nearest exemplar, if that is near enough."""
 
     labels: list[str]  # [exemplars] empty for what is too vague to be an issue
     exemplars: np.ndarray  # [exemplars, width] of length 1
@@ -49,5 +49,5 @@ class IssueCoder:
         return np.where(fit >= self.least_fit, cosines.argmax(axis=1), -1), fit
 
 
-Coders = dict[int, IssueCoder]
-"""For each polarity. A model of format 1 or 2 has none."""
+Coders = dict[str, IssueCoder]
+"""For each of "complaints", "wishes" and "praise". A model of format 1 or 2 has none."""

@@ -12,10 +12,10 @@ class IssueSettings:
     reach: float = 0.3  # as in `TopicSettings`, and so is the next
     least_gain: float = 0.0015
     twins: float = 0.65  # two issues whose centres are this alike are one
-    least_fit: float = 0.5  # that a mention needs with an issue's centre
-    vague_share: float = 0.5  # of a cluster's mentions that only judge, from which it is no issue
+    least_fit: float = 0.43  # that a mention needs with an issue's centre
+    vague_share: float = 0.6  # of a cluster's mentions that only judge, from which it is no issue
     least_reviews: int = 2
-    most_complaints: int = 100
+    most_complaints: int = 100  # and as many wishes
     most_praise: int = 30
     least_missed: int = 5  # reviews that the saved run would have had, for an issue to be new
     plainly_new: float = 0.02  # or else the share of reviews that it needs

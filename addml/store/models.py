@@ -14,7 +14,6 @@ from addml import __version__
 from addml.arrays import Nested, flatten, nest
 from addml.config import Config
 from addml.corpus.columns import Reading
-from addml.corpus.ratings import SENTIMENTS
 from addml.edits.table import Edits
 from addml.encoder.description import EncoderStamp
 from addml.encoder.words import WordVectors
@@ -69,11 +68,11 @@ def save_model(model: Model, run: Path) -> None:
     """Write the model's files under a run's folder."""
     network, network_arrays = _stored_network(model.network)
     coder, codebook = dict(vars(model.topics.coder)), model.topics.codebook
-    issues = {SENTIMENTS[polarity]: dict(vars(each)) for polarity, each in model.issues.items()}
+    issues = {kind: dict(vars(each)) for kind, each in model.issues.items()}
     arrays = network_arrays | {
         "vectors": np.array(list(model.phrases.values())),
         "coder": _take_arrays(coder),
-        "issues": {sentiment: _take_arrays(each) for sentiment, each in issues.items()},
+        "issues": {kind: _take_arrays(each) for kind, each in issues.items()},
     }
     packed = safetensors.numpy.save(flatten(arrays))
     description = {
@@ -229,8 +228,8 @@ def _model(description: dict[str, Any], arrays: Nested) -> Model:
             Taxonomy(**description["taxonomy"]), coder, codebook and Codebook(**codebook)
         ),
         issues={
-            SENTIMENTS.index(sentiment): IssueCoder(**values, **arrays["issues"][sentiment])
-            for sentiment, values in description["issues"].items()
+            kind: IssueCoder(**values, **arrays["issues"][kind])
+            for kind, values in description["issues"].items()
         },
         phrases=dict(zip(description["anchors"], arrays["vectors"], strict=True)),
         counts=description["counts"],

@@ -1,23 +1,24 @@
 """Each group's name: one of its own phrases, or a known name that its mentions bear out."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import Self
 
 import numpy as np
 
-from addml.corpus.spelling import fold
 from addml.opinions import lexicons, parts_of_speech
+from addml.opinions.inflection import fold_inflections
 from addml.opinions.points import Points
 from addml.opinions.records import Mentions
 from addml.topics.sample import Sample
 from addml.topics.settings import TopicSettings
 from addml.topics.taxonomy import unused
-from addml.topics.vocabulary import Usage, Vocabulary, load_vocabulary
+from addml.topics.vocabulary import Usage, Vocabulary, load_vocabulary, trade_names
 from addml.vectors import mean_by, unit
 
-_KNOWN_CANDIDATES, _OWN_CANDIDATES = 8, 10
+_OWN_CANDIDATES = 12
 _NOUN_PHRASE = re.compile(r"((JJ|VBG|NNS?) ){0,2}NNS?")  # in Penn tags
 _MENTIONS_SEARCHED, _COMMONEST = 50_000, 60
 _NAMED_IF_CAPITALISED = 0.3  # of its uses inside a sentence
@@ -44,46 +45,54 @@ class Namer:
         ]
         # Only a group's own words can bear out a known name, and those names are English.
         is_english = self.vocabulary and parts_of_speech.is_english(" ".join(commonest).split())
+        merits = self._merits(groups) if is_english else map(_own_merits, groups)
         offers = [
             (-merit, number, " ".join(name.split()))
-            for number, group in enumerate(groups)
-            for name, merit in (self._merits(group) if is_english else _own_merits(group)).items()
+            for number, own in enumerate(merits)
+            for name, merit in own.items()
         ]
         chosen: dict[int, str] = {}
-        taken = set(map(fold, reserved))
+        taken = set(map(fold_inflections, reserved))
         for _, number, name in sorted(offers):
-            if number not in chosen and fold(name) not in taken:
+            if number not in chosen and fold_inflections(name) not in taken:
                 chosen[number] = name
-                taken.add(fold(name))
+                taken.add(fold_inflections(name))
         spelled = {name.lower() for name in [*reserved, *chosen.values()]}
         for _, number, name in sorted(offers):
             if number not in chosen:  # every name that fits it is taken
                 chosen[number] = unused([name], spelled)
         return [chosen[number] for number in range(len(groups))]
 
-    def _merits(self, group: Sample) -> dict[str, float]:
+    def _merits(self, groups: list[Sample]) -> Iterator[dict[str, float]]:
         """A name is good if it lies near the group's centre, and if the mentions use its words."""
         assert self.vocabulary is not None
-        vocabulary, settings, counts = self.vocabulary, self.settings, group.phrase_counts()
-        meanings = vocabulary.centred(group.meanings)
-        (centre,) = group.centres(meanings, np.zeros(len(group), int))
-        coverage = Usage.of(counts).coverage
+        vocabulary, offers = self.vocabulary, list(map(self._offers, groups))
+        vector_of = dict(zip(vocabulary.names, vocabulary.vectors, strict=True))
+        if others := sorted(set().union(*offers) - set(vector_of)):
+            vector_of |= zip(others, vocabulary.centred(vocabulary.embed(others)), strict=True)
+        for group, own in zip(groups, offers, strict=True):
+            meanings = vocabulary.centred(group.meanings)
+            (centre,) = group.centres(meanings, np.zeros(len(group), int))
+            yield {name: vector_of[name] @ centre + merit for name, merit in own.items()}
 
-        cosines, fits = vocabulary.vectors @ centre, {}
-        for i in np.argsort(-cosines):
-            is_used = coverage(vocabulary.names[i]) >= settings.least_coverage
-            if is_used or vocabulary.is_general[i]:
-                fits[vocabulary.names[i]] = cosines[i] - settings.unused_handicap * (not is_used)
-            if len(fits) == _KNOWN_CANDIDATES:
-                break
-        for text, _ in counts.most_common(_OWN_CANDIDATES):
-            if text not in self.proper_names and is_plain_noun_phrase(text):
-                fit = (
-                    unit(meanings[group.texts == text].mean(axis=0)) @ centre
-                    - settings.own_handicap
-                )
-                fits[text] = max(fit, fits.get(text, fit))
-        return {name: fit + settings.coverage_weight * coverage(name) for name, fit in fits.items()}
+    def _offers(self, group: Sample) -> dict[str, float]:
+        """The names that a group could have, each with what its words alone are worth."""
+        assert self.vocabulary is not None
+        vocabulary, settings, counts = self.vocabulary, self.settings, group.phrase_counts()
+        coverage = Usage.of(counts).coverage
+        general = compress(vocabulary.names, vocabulary.is_general)
+        handicaps = dict.fromkeys(general, settings.unused_handicap)
+        for phrase, _ in counts.most_common(_OWN_CANDIDATES):
+            for text in {phrase, *phrase.split()} - set(self.proper_names):
+                if is_plain_noun_phrase(text):
+                    handicaps[text] = settings.own_handicap
+        for name in (*vocabulary.names, *trade_names()):
+            if coverage(name) >= settings.least_coverage:
+                handicaps[name] = 0
+        return {
+            name: settings.coverage_weight * coverage(name) - handicap
+            for name, handicap in handicaps.items()
+        }
 
 
 def is_plain_noun_phrase(text: str) -> bool:

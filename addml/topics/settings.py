@@ -33,10 +33,10 @@ class TopicSettings:
     most_themes: int = 8
 
     # Names
-    own_handicap: float = 0.2  # a group's own phrases are bound to lie near its centre
+    own_handicap: float = 0.1  # a group's own phrases are bound to lie near its centre
     unused_handicap: float = 0.2  # for a known name whose words the group does not use
-    coverage_weight: float = 0.35  # of the share of its mentions that use a name's words
-    least_coverage: float = 0.1
+    coverage_weight: float = 0.25  # of the share of its mentions that use a name's words
+    least_coverage: float = 0.05  # for a word to count as used
 
     # The tree
     meaning_weight: float = 0.5  # against 1 for the contexts

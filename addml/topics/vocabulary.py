@@ -52,6 +52,7 @@ class Vocabulary:
     heading_of: np.ndarray  # [names] a position in `headings`
     centre: np.ndarray  # [width] what all names share
     vectors: np.ndarray  # [names, width] centred, and of length 1
+    embed: Embed
 
     def centred(self, meanings: np.ndarray) -> np.ndarray:
         """Meanings as `vectors` are, so that a cosine says the same in any input."""
@@ -96,6 +97,7 @@ def load_vocabulary(embed: Embed) -> Vocabulary:
         heading_of=heading_of,
         centre=centre,
         vectors=unit(vectors - centre),
+        embed=embed,
     )
 
 
@@ -103,6 +105,13 @@ def known_names() -> list[str]:
     return [entry.removesuffix(_OF_A_TRADE) for entry in _entries()]
 
 
+@functools.cache
+def trade_names() -> list[str]:
+    """Further names, which have no heading."""
+    return _lines("trade_names.txt")
+
+
+@functools.lru_cache(maxsize=8192)
 def _words(text: str) -> set[str]:
     return {fold_inflections(word) for word in text.split() if word not in _JOINING} or {text}
 
@@ -110,6 +119,10 @@ def _words(text: str) -> set[str]:
 @functools.cache
 def _entries() -> dict[str, str]:
     """Each name with its heading, as their file writes them."""
-    text = resources.files(__package__).joinpath("names.txt").read_text("utf-8")
-    entries = (line.split(": ") for line in text.splitlines() if not line.startswith("#"))
+    entries = (line.split(": ") for line in _lines("names.txt"))
     return {name: heading for heading, names in entries for name in names.split(", ")}
+
+
+def _lines(file: str) -> list[str]:
+    text = resources.files(__package__).joinpath(file).read_text("utf-8")
+    return [line for line in text.splitlines() if not line.startswith("#")]
