@@ -132,8 +132,8 @@ class Config:
     """Each vector is smoothed towards this many nearest phrases before grouping."""
     start: str = "auto"
     """k-means starts from a cut of "ward"'s linkage, and both weigh phrases by their mentions; or
-    from a cut of average "linkage"; or at "random" (k-means++). "auto" is Ward's with the
-    pretrained metric or the tagger's own phrases, and average linkage otherwise."""
+    from a cut of average "linkage"; or at "random" (k-means++). For phrases, "auto" is Ward's
+    with the pretrained metric, and average linkage otherwise. Mentions then use no k-means."""
     tree_cost: str | Callable[..., Any] = "readable"
     """What chooses the tree: `hierarchy`'s "readable", "fit" or "paper" cost, or your own."""
 

@@ -28,7 +28,7 @@ class Issues:
 
 @dataclass(frozen=True)
 class IssueCoder:
-    """For one kind of issue: a mention has the issue of its nearest exemplar, if that is near enough."""
+    """For one kind of issue: a mention has that of its nearest exemplar, if it is near enough."""
 
     labels: list[str]  # [exemplars] empty for what is too vague to be an issue
     exemplars: np.ndarray  # [exemplars, width] of length 1

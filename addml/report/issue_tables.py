@@ -11,7 +11,7 @@ from addml.report.findings import Findings
 from addml.report.tables import DIGITS, with_interval
 
 URGENT_COLUMNS = ("review", "sentence", "kind", "confidence")
-URGENT_RECALL = "In tests, this list had about RECALL in 10 of such reviews."
+URGENT_RECALL = "In tests, this list had about 6 in 10 of such reviews."
 """Stands beside the list wherever it is shown. The tagger's card has the measurement."""
 
 _ISSUE_COLUMNS = """group sentiment issue reviews quote wish share share_low share_high
