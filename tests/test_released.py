@@ -222,6 +222,19 @@ def test_a_format_2_model_gives_what_it_gave_whatever_weights_now_ship(hub, monk
         assert [[row[name] for name in columns] for row in mentions] == expected
 
 
+def test_a_format_3_model_gives_what_it_gave_whatever_weights_now_ship(hub, monkeypatch, tmp_path):
+    """The fixture was fitted on `released/reviews.csv`, with one edit and a one-layer tagger."""
+    hub()
+    monkeypatch.setattr("addml.recipes.choice.load_weights", lambda *_: pytest.fail("loaded"))
+    model = addml.load(FIXTURES / "format-3")
+    model.save(tmp_path)
+    columns = "review", "phrase", "start", "group", "sentiment", "issue", "wish"
+    expected = json.loads((FIXTURES / "format-3" / "answers.json").read_bytes())
+    for each in (model, addml.load(tmp_path)):
+        mentions = each.transform(RELEASED / "later.csv").mentions
+        assert [[row[name] for name in columns] for row in mentions] == expected
+
+
 def test_the_released_files_of_weights_are_still_taken(hub, command, tmp_path):
     hub()
     weights, later = write_released_weights(tmp_path), RELEASED / "later.csv"

@@ -80,19 +80,33 @@ def download(page, path):
 
 
 def test_the_first_screen_shows_the_tables_numbers_and_is_accessible(visit, pretrained):
-    page, rows = visit(pretrained.result_), pretrained.result_.by_topic
-    assert tree_on(page) == tree_of(pretrained.result_)
-    first = max(
-        (row for row in rows if not row["includes_children"]), key=lambda r: r["rating_cost"] or 0
-    )
+    page, result = visit(pretrained.result_), pretrained.result_
+    expect(page.locator("#to-fix tbody tr").first).to_be_in_viewport()
+    faults = [row for row in result.issues if row["sentiment"] == "negative" and not row["wish"]]
+    shown = page.locator("#to-fix tbody tr").all_inner_texts()
+    for text, row in zip(shown, faults[:10], strict=True):
+        assert text.split()[:-3] == f"{row['issue']} {row['group']} {row['reviews']}".split()
+    expect(page.locator("#to-fix")).to_contain_text("association, not cause")
+
+    assert tree_on(page) == tree_of(result)
+    leaves = [row for row in result.by_topic if not row["includes_children"]]
+    first = max(leaves, key=lambda row: row["rating_cost"] or 0)
     row = page.locator("#complaints tbody tr").first
-    expect(row).to_be_in_viewport()
-    for text in (first["topic"], str(first["criticising"]), f"{first['rating_cost']:.3f}"):
+    for text in (first["topic"], str(first["criticising"]), f"{first['rating_cost']:.2f}"):
         expect(row).to_contain_text(text)
-    expect(page.locator("#complaints")).to_contain_text("association, not cause")
     assert Axe().run(page).violations_count == 0, Axe().run(page).generate_report()
     row.locator("td .figure").first.click()
     assert Axe().run(page).violations_count == 0, Axe().run(page).generate_report()
+
+
+def test_wishes_and_urgent_sentences_have_lists_of_their_own(visit, pretrained):
+    fire = "The battery caught fire and burned my hand."
+    page = visit(pretrained.transform([fire, *["Please add a dark mode."] * 9, "The lid leaks."]))
+    expect(page.locator("#wishes tbody tr")).to_contain_text(["Please add a dark mode"])
+    expect(page.locator("#to-fix")).not_to_contain_text("dark mode")
+    expect(page.locator("#urgent")).to_contain_text("in 10 of such reviews")
+    page.get_by_role("button", name="Read all 1").click()
+    expect(page.locator("#evidence blockquote")).to_contain_text([fire])
 
 
 def test_every_number_opens_its_sentences(visit, pretrained):
@@ -113,8 +127,10 @@ def test_every_number_opens_its_sentences(visit, pretrained):
     )
     page.keyboard.press("Escape")
     expect(page.locator("#evidence")).to_be_hidden()
-    page.locator("#complaints .issues .figure").first.click()
-    expect(page.locator("#evidence mark").first).to_contain_text("working")
+    issue = pretrained.result_.issues[0]
+    page.locator("#to-fix .figure").first.click()
+    expect(page.locator("#evidence-title")).to_have_text(issue["issue"])
+    expect(page.locator("#evidence")).to_contain_text(f"{issue['reviews']} of 360 reviews")
 
 
 def test_search_finds_sentences_that_hold_no_opinion(visit, pretrained, reviews):
