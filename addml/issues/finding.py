@@ -15,6 +15,7 @@ from addml.progress import track
 from addml.tagger.reading import Tagger
 from addml.topics.covering import cover, merge_twins
 from addml.topics.records import Topics
+from addml.topics.sample import verdict_shares
 from addml.topics.settings import TopicSettings
 from addml.vectors import mean_by, unit
 
@@ -44,7 +45,7 @@ def find_issues(
             exemplar = search.assign(earlier, which)
             parts += [(kind, False, *each) for each in search.members(earlier, which, exemplar)]
             which, least = which[exemplar < 0], search.least_if_new(saved_reviews)
-        coder, exemplar = search.fit(which, polarity, earlier, least, taken)
+        coder, exemplar = search.fit(which, kind, earlier, least, taken)
         parts += [(kind, bool(earlier), *each) for each in search.members(coder, which, exemplar)]
         coders[kind] = earlier or coder
 
@@ -66,6 +67,7 @@ class _Search:
     is_vague: np.ndarray  # [mentions] filled in as they are assigned
     evidence: Evidence  # whose `fit` is too
     review: np.ndarray  # [mentions]
+    verdict_shares: np.ndarray  # [mentions] high where the phrase names the thing reviewed
 
     @classmethod
     def of(cls, opinions: Opinions, topics: Topics, tagger: Tagger | None) -> "_Search":
@@ -79,6 +81,7 @@ class _Search:
             is_vague=np.zeros(len(mentions.row), bool),
             evidence=Evidence.of(opinions),
             review=mentions.rows.review[mentions.row],
+            verdict_shares=verdict_shares(opinions),
         )
 
     def assign(self, coder: IssueCoder, which: np.ndarray) -> np.ndarray:
@@ -103,12 +106,13 @@ class _Search:
     def fit(
         self,
         which: np.ndarray,
-        polarity: int,
+        kind: str,
         earlier: IssueCoder | None,
         least_reviews: float,
         taken: set[str],
     ) -> tuple[IssueCoder, np.ndarray]:
         """A coder for these mentions, and [which] their exemplars. `taken` gains its labels."""
+        polarity, is_wish = _KINDS[kind]
         coder = self._unlabelled(which, polarity, earlier)
         exemplar = self.assign(coder, which)
         sizes = [self._reviews(which[exemplar == i]) for i in range(len(coder.labels))]
@@ -120,7 +124,7 @@ class _Search:
         clusters = (which[exemplar == i] for i in range(len(coder.labels)))
         offers = [self._offers(mentions, least_reviews) for mentions in clusters]
         if self.tagger and any(offers):
-            offers = read_alone(offers, polarity, coder, self.tagger)
+            offers = read_alone(offers, polarity, is_wish, self.tagger)
         labels = []
         for worths in offers:
             free = (text for text in sorted(worths) if text.lower() not in taken)
@@ -158,6 +162,8 @@ class _Search:
         """The labels that a cluster could have; none if it is vague, or too rare."""
         specific = mentions[~self.is_vague[mentions]]
         if self._reviews(specific) < least_reviews:
+            return {}
+        if self.verdict_shares[mentions].mean() >= self.settings.subject_share:
             return {}
         spans = self.opinions.mentions.spans.take(mentions[:: 1 + len(mentions) // _JUDGED])
         is_vague = np.mean([judges(*span) for span in spans]) >= self.settings.vague_share

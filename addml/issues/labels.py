@@ -1,4 +1,7 @@
-"""An issue's label and its quote, from among its own mentions."""
+"""An issue's label and its quote, from among its own mentions.
+
+The weights follow a model's ratings of candidate labels on twelve training domains.
+"""
 
 import re
 from collections import Counter
@@ -11,15 +14,14 @@ from scipy.stats import rankdata
 
 from addml.corpus.ratings import NEGATIVE, NEUTRAL
 from addml.corpus.spelling import UNSPACED
-from addml.issues.points import blended
-from addml.issues.records import IssueCoder
 from addml.issues.statements import NOT, clause, telling_words, wordings, words_of
 from addml.opinions import lexicons, parts_of_speech
 from addml.opinions.records import Opinions
 from addml.tagger.reading import Tagger
+from addml.vectors import unit
 
 _MENTIONS_READ = 150  # the best fitting
-_OFFERS = 10
+_OFFERS = 12
 _COMMON = 0.1  # the share of them that use a word
 _FEWEST_WORDS, _IDEAL_WORDS, _MOST_WORDS = 2, 6, 14
 _MOST_CHARACTERS = 90
@@ -28,6 +30,7 @@ _DEPENDENT = frozenset(
     """when if as because which while after before since until unless to for with of in on at by
     from about even especially like than where who whether or nor how what why let""".split()
 )
+_NO_SUBJECT = frozenset("is are was were has have had am been get got".split())
 _FAULT = re.compile(r"\b(?:too|only|over|under|wish|please|should|needs?|lacks?|more|less)\b")
 _ONE_CASE = re.compile(r"\d|\b(?:s?he|hi[ms]|her|also|either|again|same|then|that|those)\b")
 _CAPITAL_INSIDE = re.compile(r" (?!I\b)[A-Z]")  # a name, or shouting
@@ -96,6 +99,7 @@ class Evidence:
                 continue
             form = 0.15 * (is_whole and self.is_alone[mention]) + 0.15 * _shows(polarity, words)
             form -= 0.04 * max(len(words) - _IDEAL_WORDS, 0) + 0.1 * (len(words) < 3)
+            form += 0.4 * ("too" in words[:-1]) - 0.4 * (words[0] in _NO_SUBJECT)
             form -= 0.2 * (is_english and _is_misspelt(words))
             form -= 0.3 * (not lexicons.word_list("verdicts").isdisjoint(words))
             form -= 0.15 * bool(_ONE_CASE.search(text.lower()))
@@ -105,25 +109,30 @@ class Evidence:
 
 
 def read_alone(
-    offers: list[dict[str, float]], polarity: int, coder: IssueCoder, tagger: Tagger
+    offers: list[dict[str, float]], polarity: int, is_wish: bool, tagger: Tagger
 ) -> list[dict[str, float]]:
-    """Each exemplar's offers, which are worth more if they say that thing with no sentence around.
+    """Each cluster's offers, judged as a reader meets a label: with no sentence around it.
 
-    So the tagger reads them. One in which it finds no opinion of this polarity is dropped.
+    One in which the tagger finds no opinion of this polarity, or one of another, is dropped. The
+    others gain by saying what their rivals say, and lose by sounding like a story or a verdict.
     """
     texts = list(dict.fromkeys(text for worths in offers for text in worths))
-    says: dict[str, np.ndarray] = {}  # [exemplars] how plainly
-    for tags, topics, issues, _ in tagger.read(texts):
-        cosines = coder.cosines(blended(issues, topics, coder.topic_weight))
-        merits = cosines + (tags["confidence"] - tags["verdict"])[:, None] / 2
-        for number in np.unique(tags["sentence"]):
-            own = tags["sentence"] == number
-            if (tags["polarity"][own] == polarity).all():
-                says[texts[number]] = merits[own].mean(axis=0)
-    return [
-        {text: worth + says[text][i] for text, worth in worths.items() if text in says}
-        for i, worths in enumerate(offers)
-    ]
+    found = np.concatenate([block.tags for block in tagger.read(texts)])
+    is_right = found["polarity"] == polarity
+    right = np.setdiff1d(found["sentence"][is_right], found["sentence"][~is_right])
+    if not (number := {texts[n]: i for i, n in enumerate(right)}):
+        return [{} for _ in offers]
+
+    tags, _, issues, _ = tagger.read_whole(list(number))
+    vectors, is_other_kind = unit(issues), np.abs(tags["wish"] - is_wish) * (polarity == NEGATIVE)
+    faults = 1.4 * tags["neutral"] + 0.7 * is_other_kind + 0.4 * tags["verdict"]
+    judged = []
+    for worths in offers:
+        own = {text: number[text] for text in worths if text in number}
+        centre = unit(vectors[list(own.values())].sum(axis=0))
+        merits = 3 * vectors @ centre - faults
+        judged.append({text: worths[text] + float(merits[i]) for text, i in own.items()})
+    return judged
 
 
 def _agreement(words: frozenset[str], shares: dict[str, float]) -> float:

@@ -18,12 +18,7 @@ def issue_vectors(opinions: Opinions, which: np.ndarray, topic_weight: float) ->
     if (vectors := opinions.vectors) is None:
         return _hashed_words(opinions.mentions.spans.take(which))
     rows = vectors.row[which]
-    return blended(vectors.issues[rows], vectors.topics[rows], topic_weight)
-
-
-def blended(issues: np.ndarray, topics: np.ndarray, topic_weight: float) -> np.ndarray:
-    """One vector from the tagger's two."""
-    return unit(unit(issues) + topic_weight * unit(topics))
+    return unit(unit(vectors.issues[rows]) + topic_weight * unit(vectors.topics[rows]))
 
 
 def blocks(which: np.ndarray) -> Iterator[np.ndarray]:

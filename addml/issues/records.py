@@ -36,15 +36,11 @@ class IssueCoder:
     least_fit: float
     topic_weight: float  # as the vectors were made
 
-    def cosines(self, vectors: np.ndarray) -> np.ndarray:
-        """[vectors, exemplars]"""
-        return unit(vectors - self.centre) @ self.exemplars.T.astype(np.float32)
-
     def nearest(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """[vectors] the position of each one's exemplar or -1, and its cosine with the nearest."""
         if not self.labels:
             return np.full(len(vectors), -1), np.zeros(len(vectors), np.float32)
-        cosines = self.cosines(vectors)
+        cosines = unit(vectors - self.centre) @ self.exemplars.T.astype(np.float32)
         fit = cosines.max(axis=1)
         return np.where(fit >= self.least_fit, cosines.argmax(axis=1), -1), fit
 

@@ -14,6 +14,7 @@ class IssueSettings:
     twins: float = 0.65  # two issues whose centres are this alike are one
     least_fit: float = 0.43  # that a mention needs with an issue's centre
     vague_share: float = 0.6  # of a cluster's mentions that only judge, from which it is no issue
+    subject_share: float = 0.22  # as in `TopicSettings`: such a cluster shares only a name
     least_reviews: int = 2
     most_complaints: int = 100  # and as many wishes
     most_praise: int = 30

@@ -39,7 +39,9 @@ def migrate(description: dict[str, Any], arrays: Nested) -> tuple[dict[str, Any]
         # Its budget was where a matcher took over, and left no review out.
         config = description["config"] | FORMAT_2_SETTINGS | {"tagger_budget": 0}
         coder = dict(vars(_phrase_coder(description, arrays)))
-        arrays = arrays | {"coder": {name: coder.pop(name) for name in ("exemplars", "centre")}}
+        arrays = arrays | {
+            "coder": {name: coder.pop(name) for name in ("exemplars", "centre", "subjects")}
+        }
         description = description | {"config": config, "coder": coder, "issues": {}}
     return description, arrays
 

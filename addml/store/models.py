@@ -97,7 +97,7 @@ def save_model(model: Model, run: Path) -> None:
 
 
 def _take_arrays(coder: dict[str, Any]) -> Nested:
-    return {name: coder.pop(name) for name in ("exemplars", "centre")}
+    return {name: coder.pop(name) for name in list(coder) if isinstance(coder[name], np.ndarray)}
 
 
 def _stored_network(network: Network) -> tuple[dict[str, Any], Nested]:

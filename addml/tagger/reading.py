@@ -60,10 +60,14 @@ class Tagger:
             tagged.tags["sentence"] += start
             yield tagged
 
-    def embed(self, texts: Sequence[str]) -> np.ndarray:
-        """[texts, width] unit vectors of names or bare phrases, each read as one whole mention."""
+    def read_whole(self, texts: Sequence[str]) -> Tagged:
+        """Short texts, each read as one whole mention."""
         places = tag_table((number, (0, len(text))) for number, text in enumerate(texts))
-        return unit(np.concatenate([block.topics for block in self.read(texts, places)]))
+        return Tagged(*map(np.concatenate, zip(*self.read(texts, places), strict=True)))
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        """[texts, width] unit vectors of names or bare phrases."""
+        return unit(self.read_whole(texts).topics)
 
     def read_block(self, sentences: Sequence[str], places: np.ndarray | None) -> Tagged:
         """`read`, for as many sentences as fit in memory with their states."""

@@ -1,7 +1,7 @@
 """What gives each mention its topic, in the run that fitted it and in every later one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -35,6 +35,7 @@ class Coder:
     least_likeness: float = -1  # the cosine that a mention needs with its nearest exemplar
     least_fit: float = -1  # and with the mean of that group's exemplars
     rest: str | None = None  # the group of what is near none, once a person has merged "other"
+    subjects: np.ndarray = field(default_factory=lambda: np.zeros(0))  # see `without_subjects`
 
     @classmethod
     def of_phrases(
@@ -87,6 +88,7 @@ class Coder:
     def nearest(self, vectors: np.ndarray) -> np.ndarray:
         """[vectors] the group that the nearest exemplars vote for, or None."""
         x, known = unit(unit(vectors) - self.centre), self.exemplars.astype(np.float32)
+        x = without_subjects(x, self.subjects, known)
         names = list(dict.fromkeys(self.groups))
         labels = np.array([names.index(group) for group in self.groups])
         neighbours, cosines = nearest(x, known, self.voters)
@@ -97,6 +99,19 @@ class Coder:
                 np.einsum("pd,pd->p", x, unit(mean_by(labels, known))[voted]) >= self.least_fit
             )
         return np.array([*names, self.rest], object)[np.where(is_near, voted, -1)]
+
+
+def without_subjects(x: np.ndarray, subjects: np.ndarray, topics: np.ndarray) -> np.ndarray:
+    """The rows, less the name of the thing reviewed where that is nearer than any topic.
+
+    What is left is what is said of it, as in "the earphones are not working". All are unit rows.
+    """
+    if not len(subjects):
+        return x
+    subject = subjects[(x @ subjects.T).argmax(axis=1)]
+    likeness = np.sum(x * subject, axis=1, keepdims=True)
+    is_swamped = likeness > (x @ topics.T).max(axis=1, keepdims=True)
+    return unit(x - is_swamped * likeness * subject)
 
 
 def votes(groups: np.ndarray, cosines: np.ndarray, count: int) -> np.ndarray:

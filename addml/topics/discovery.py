@@ -14,10 +14,17 @@ from addml.topics import grouping
 from addml.topics.assignment import as_topics, commonest_phrases
 from addml.topics.codebook import Codebook
 from addml.topics.codebook_coder import codebook_coder
-from addml.topics.coder import Coder
+from addml.topics.coder import Coder, without_subjects
 from addml.topics.naming import Namer
 from addml.topics.records import Topics
-from addml.topics.sample import Sample, draw_sample, general_mentions, pointed_at, subject_group
+from addml.topics.sample import (
+    Sample,
+    draw_sample,
+    general_mentions,
+    pointed_at,
+    subject_group,
+    verdict_shares,
+)
 from addml.topics.settings import TopicSettings
 from addml.topics.taxonomy import OTHER, OVERALL, ROOT, unused
 from addml.topics.themes import suggest_topics
@@ -124,12 +131,14 @@ def _fit_coder(
     reserved = [OTHER, *[OVERALL] * (opinions.verdict is not None)]
 
     pinned: dict[str, str] = {}
+    subjects = x[:0]
     if points.by_phrase:
         labels = grouping.cluster_phrases(rest, count, points.pretrained, settings)
         centres, least_fit = rest.centres(x, labels), -1.0
     else:
-        centres, least_fit = grouping.topic_centres(rest, x, count, settings)
-        cosines = x @ centres.T
+        shares = verdict_shares(opinions)[rest.mention]
+        centres, subjects, least_fit = grouping.topic_centres(rest, x, shares, count, settings)
+        cosines = without_subjects(x, subjects, centres) @ centres.T
         labels = np.where(cosines.max(axis=1) >= least_fit, cosines.argmax(axis=1), -1)
         filled = np.unique(labels[labels >= 0])
         centres, labels = centres[filled], np.where(labels < 0, -1, np.searchsorted(filled, labels))
@@ -144,17 +153,14 @@ def _fit_coder(
         )
     if points.by_phrase:
         pinned = dict(zip(rest.texts, (names[label] for label in labels), strict=True))
-    elif verdicts and count is None:
-        # A cluster that is like the verdicts holds names of the thing reviewed, and no aspect.
-        (direction,) = sample.centres(unit(unit(sample.vectors) - centre), general - 1)
-        is_verdict = centres @ direction >= settings.like_a_verdict
-        names = [verdicts if like else name for name, like in zip(names, is_verdict, strict=True)]
 
     root = verdicts
     if root is None and points.by_phrase:
         subject = subject_group(pointed_at(mentions)[rest.point], rest.counts, labels)
         root = None if subject is None else names[subject]
-    coder = Coder(pinned, verdicts, [*names], centres, centre, least_likeness=least_fit)
+    coder = Coder(
+        pinned, verdicts, [*names], centres, centre, least_likeness=least_fit, subjects=subjects
+    )
     return coder, root or unused([ROOT], {name.lower() for name in names})
 
 

@@ -1,13 +1,15 @@
 """A sample of points to clusters, beside the verdicts and what fits nowhere."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from addml.errors import InputError
-from addml.topics.clustering import cluster
+from addml.topics.clustering import cluster, useful_count
 from addml.topics.covering import cover, merge_twins
 from addml.topics.sample import Sample
 from addml.topics.settings import TopicSettings
-from addml.vectors import unit
+from addml.vectors import mean_by, unit
 
 _PRIOR_POINTS = 10
 _ROOM_FOR_OTHER = 4  # topics; with fewer, every mention joins one
@@ -41,12 +43,19 @@ def cluster_phrases(
 
 
 def topic_centres(
-    sample: Sample, x: np.ndarray, count: int | None, settings: TopicSettings
-) -> tuple[np.ndarray, float]:
-    """[topics, width] centres for the centred vectors `x`, and the fit that a mention needs.
+    sample: Sample,
+    x: np.ndarray,
+    verdict_shares: np.ndarray,
+    count: int | None,
+    settings: TopicSettings,
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """The centres of topics and of subjects in the centred `x`, and the fit that a mention needs.
 
-    Where some mentions lack that fit, their group is one of the `count`.
+    A subject is a cluster of names for the thing reviewed, which are often the phrase of a verdict.
+    Where some mentions lack the fit, their group is one of the `count`.
     """
+
+    settings = replace(settings, most_topics=min(settings.most_topics, useful_count(len(x))))
 
     def centres(count: int | None) -> np.ndarray:
         if settings.start == "auto":
@@ -56,13 +65,22 @@ def topic_centres(
             x, cluster(x, sample.counts, count, settings.neighbours, settings.start, settings.seed)
         )
 
+    def parted(found: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        labels = (x @ found.T).argmax(axis=1)
+        shares = mean_by(labels, verdict_shares, len(found))
+        is_subject = (shares >= settings.subject_share) & (shares > shares.min())
+        return found[~is_subject], found[is_subject]
+
     if count is None:
-        labels = merge_twins(
-            x, sample.weights, (x @ centres(None).T).argmax(axis=1), settings.twins
-        )
-        return sample.centres(x, labels), settings.least_fit
+        nearest = (x @ centres(None).T).argmax(axis=1)
+        labels = merge_twins(x, sample.weights, nearest, settings.twins)
+        return *parted(sample.centres(x, labels)), settings.least_fit
     if count > _ROOM_FOR_OTHER:
-        found = centres(count - 1)
-        if (x @ found.T).max(axis=1).min() < settings.least_fit - 0.01:
-            return found, settings.least_fit
-    return centres(count), -1
+        topics, subjects = parted(centres(count - 1))
+        if len(subjects):  # they take no topic's place
+            topics, subjects = parted(centres(count - 1 + len(subjects)))
+        if len(topics) != count - 1:
+            topics, subjects = centres(count - 1), x[:0]
+        if (x @ topics.T).max(axis=1).min() < settings.least_fit - 0.01:
+            return topics, subjects, settings.least_fit
+    return centres(count), x[:0], -1

@@ -16,6 +16,7 @@ _POINTER = re.compile(r"(?:\b(at|in|for|on|of|to|under|within) )?\b(?:this|these
 _LEAST_POINTED, _POINTED_SHARE = 3, 0.06
 _WEIGHT_POWER = 0.6
 _SURELY_A_VERDICT = 0.65
+_PRIOR_USES = 2
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,15 @@ def general_mentions(opinions: Opinions, by_phrase: bool) -> np.ndarray:
         general |= np.array([head in subjects for head in heads])  # "wireless keyboard"
         general |= np.bincount(mentions.phrase, verdict) > mentions.counts / 2
     return general[mentions.phrase]
+
+
+def verdict_shares(opinions: Opinions) -> np.ndarray:
+    """[mentions] how often each one's phrase is a verdict's, as "earphones" or a brand is."""
+    mentions = opinions.mentions
+    if opinions.verdict is None:
+        return np.zeros(len(mentions.row))
+    verdicts = np.bincount(mentions.phrase, opinions.verdict)
+    return (verdicts / (mentions.counts + _PRIOR_USES))[mentions.phrase]
 
 
 def pointed_at(mentions: Mentions) -> np.ndarray:

@@ -17,11 +17,12 @@ class TopicSettings:
     bandwidth: float = 0.08  # of the step that takes a candidate to where mentions are dense
     reach: float = 0.4  # the fit below which a centre does not speak for a mention
     sharpness: float = 0.2  # the smaller, the more a centre is that of its core
-    least_gain: float = 0.003  # of all mentions' weight, that one more topic must speak for
-    most_topics: int = 36
+    least_gain: float = 0.0015  # of all mentions' weight, that one more topic must speak for
+    most_topics: int = 44
     least_fit: float = 0.33  # below which a mention goes to "other"
-    twins: float = 0.8  # two topics this alike are one
-    like_a_verdict: float = 0.6  # a topic this like the verdicts is none
+    twins: float = 0.7  # two topics this alike are one
+    subject_share: float = 0.17  # of the uses of its phrases that are verdicts; then it is no topic
+    like_a_verdict: float = 0.6  # that a later mention needs, where a fit met only verdicts
 
     # A codebook
     least_coded_fit: float = 0.42
@@ -33,10 +34,10 @@ class TopicSettings:
     most_themes: int = 8
 
     # Names
-    own_handicap: float = 0.1  # a group's own phrases are bound to lie near its centre
+    own_handicap: float = 0.2  # a group's own phrases are bound to lie near its centre
     unused_handicap: float = 0.2  # for a known name whose words the group does not use
     coverage_weight: float = 0.25  # of the share of its mentions that use a name's words
-    least_coverage: float = 0.05  # for a word to count as used
+    least_coverage: float = 0.03  # for a word to count as used
 
     # The tree
     meaning_weight: float = 0.5  # against 1 for the contexts

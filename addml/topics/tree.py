@@ -95,22 +95,21 @@ def title_nodes(
 
     `shares` [groups, headings] says how far each group belongs under each known heading. A node
     takes the heading that speaks for enough of it, and nodes with one heading are one. Failing that
-    it takes the name of a general group in it. Else it is dissolved or, where no headings are
-    known, lists its largest groups. A group leaves a heading that it has too small a share in, and
-    from the top goes to its own, if it clearly has one.
+    it takes the name of a general group in it. Else it lists its largest groups. A group leaves a
+    heading that it has too small a share in, and from the top goes to its own, if that is clear.
     """
     spelled = {name.lower(): name for name in [*names, root]}
     titles = [spelled.get(heading.lower(), heading) for heading in headings]  # a group's, if alike
     parents, taken = {root: ""}, set(spelled)
 
-    def enter(name: str | None, above: str) -> str:
+    def enter(name: str, above: str) -> str:
         """The node of that name, put under `above` if it is new; or `above`, for lack of room."""
-        if name is None or name == root or len(lineage(parents, parents.get(name, above))) >= depth:
+        if name == root or len(lineage(parents, parents.get(name, above))) >= depth:
             return above
         parents.setdefault(name, above)
         return name
 
-    def title(node: int, above: str) -> str | None:
+    def title(node: int, above: str) -> str:
         leaves = np.array(sorted(tree.leaves(node), key=lambda leaf: -counts[leaf]))
         votes = np.sqrt(counts[leaves]) @ shares[leaves]
         if (
@@ -122,7 +121,7 @@ def title_nodes(
         dominates = counts[leaves[0]] >= settings.general_share * counts[leaves].sum()
         if dominates and (vectors[leaves] @ vectors[leaves[0]]).min() >= settings.kindred:
             return names[leaves[0]]
-        return None if titles else unused(_listings([names[leaf] for leaf in leaves]), taken)
+        return unused(_listings([names[leaf] for leaf in leaves]), taken)
 
     def place(group: int, above: str) -> None:
         if titles and names[group] not in parents:
