@@ -13,11 +13,11 @@ from addml.issues.statements import is_vague, judges
 from addml.opinions.records import Opinions, sampling_keys
 from addml.progress import track
 from addml.tagger.reading import Tagger
-from addml.topics.covering import cover, merge_twins
+from addml.topics.covering import cover, distinct_centres
 from addml.topics.records import Topics
 from addml.topics.sample import verdict_shares
 from addml.topics.settings import TopicSettings
-from addml.vectors import mean_by, unit
+from addml.vectors import unit
 
 _KINDS = {"complaints": (NEGATIVE, False), "wishes": (NEGATIVE, True), "praise": (POSITIVE, False)}
 _PRIOR_POINTS = 10
@@ -113,7 +113,7 @@ class _Search:
     ) -> tuple[IssueCoder, np.ndarray]:
         """A coder for these mentions, and [which] their exemplars. `taken` gains its labels."""
         polarity, is_wish = _KINDS[kind]
-        coder = self._unlabelled(which, polarity, earlier)
+        coder = self._unlabelled(which, earlier)
         exemplar = self.assign(coder, which)
         sizes = [self._reviews(which[exemplar == i]) for i in range(len(coder.labels))]
         is_kept = np.array(sizes) >= least_reviews
@@ -138,9 +138,7 @@ class _Search:
         missed = max(settings.least_missed / saved_reviews, settings.least_missed / settings.sample)
         return max(reviews * min(missed, settings.plainly_new), settings.least_reviews + 1)
 
-    def _unlabelled(
-        self, which: np.ndarray, polarity: int, earlier: IssueCoder | None
-    ) -> IssueCoder:
+    def _unlabelled(self, which: np.ndarray, earlier: IssueCoder | None) -> IssueCoder:
         """Fitted on a sample that depends on the sentences alone, so similar inputs share it."""
         settings, spans = self.settings, self.opinions.mentions.spans
         keys = sampling_keys(spans.sentences, seed=0)[spans.sentence[which]]
@@ -152,10 +150,9 @@ class _Search:
         x = issue_vectors(self.opinions, sample, topic_weight)
         centre = x.sum(axis=0) / (len(x) + _PRIOR_POINTS) * bool(self.opinions.vectors)
         centre = earlier.centre if earlier else centre
-        most = settings.most_complaints if polarity == NEGATIVE else settings.most_praise
-        exemplars = _centres(unit(x - centre), weights.astype(np.float32), most, settings)
+        exemplars = _centres(unit(x - centre), weights.astype(np.float32), settings.clusters)
         return IssueCoder(
-            [""] * len(exemplars), exemplars, centre, settings.least_fit, topic_weight
+            [""] * len(exemplars), exemplars, centre, settings.clusters.least_fit, topic_weight
         )
 
     def _offers(self, mentions: np.ndarray, least_reviews: float) -> dict[str, float]:
@@ -173,12 +170,9 @@ class _Search:
         return len(np.unique(self.review[mentions]))
 
 
-def _centres(x: np.ndarray, weights: np.ndarray, most: int, settings: IssueSettings) -> np.ndarray:
-    """[issues, width] found as the centres of topics are, but more of them. Twins are one."""
-    if not len(x):
-        return x.astype(np.float16)
-    finer = TopicSettings(reach=settings.reach, least_gain=settings.least_gain, most_topics=most)
-    cosines = x @ cover(x, weights, None, finer).T
-    near = cosines.max(axis=1) >= min(settings.least_fit, cosines.max())
-    labels = merge_twins(x[near], weights[near], cosines[near].argmax(axis=1), settings.twins)
-    return unit(mean_by(labels, x[near] * weights[near, None])).astype(np.float16)
+def _centres(x: np.ndarray, weights: np.ndarray, settings: TopicSettings) -> np.ndarray:
+    """[issues, width] found as the centres of topics are, but more of them."""
+    centres = (
+        distinct_centres(x, weights, cover(x, weights, None, settings), settings) if len(x) else x
+    )
+    return centres.astype(np.float16)

@@ -10,7 +10,6 @@ from addml.topics.settings import TopicSettings
 from addml.vectors import mean_by, unit
 
 _ROUNDS = 3
-_LEAST_WEIGHT = 0.5  # that one more topic must speak for, however small the input
 
 
 def cover(
@@ -23,7 +22,7 @@ def cover(
     fits = np.maximum(candidates @ x.T - settings.reach, 0)
 
     # Greedy facility location: each centre adds most to the sum of every point's best fit.
-    least_gain = max(settings.least_gain * weights.sum(), _LEAST_WEIGHT)
+    least_gain = settings.least_gain * weights.sum()
     best = np.zeros(len(x), np.float32)
     chosen: list[int] = []
     for _ in range(min(count or settings.most_topics, len(candidates))):
@@ -43,13 +42,32 @@ def cover(
     return centres
 
 
-def merge_twins(x: np.ndarray, weights: np.ndarray, labels: np.ndarray, alike: float) -> np.ndarray:
-    """[points] the labels from 0 up, once clusters whose centres are so alike are one."""
+def distinct_centres(
+    x: np.ndarray, weights: np.ndarray, found: np.ndarray, settings: TopicSettings
+) -> np.ndarray:
+    """The centres `found`, with twins merged, each in the middle of the points that fit it."""
+    cosines = x @ found.T
+    near = cosines.max(axis=1) >= min(settings.least_fit, cosines.max())
+    x, weights, labels = x[near], weights[near], cosines[near].argmax(axis=1)
+    labels = merge_twins(x, weights, labels, settings.twins, settings.twin_members)
+    return unit(mean_by(labels, x * weights[:, None]))
+
+
+def merge_twins(
+    x: np.ndarray, weights: np.ndarray, labels: np.ndarray, alike: float, members_alike: float = 1
+) -> np.ndarray:
+    """[points] the labels from 0 up, once clusters whose centres are so `alike` are one.
+
+    A cluster of one repeated wording has all that wording's quirks in its centre. So two are also
+    one where the mean cosine between their members reaches `members_alike`.
+    """
     labels = np.unique(labels, return_inverse=True)[1]
-    sums = mean_by(labels, x * weights[:, None]) * np.bincount(labels)[:, None]
-    while (cosines := np.triu(unit(sums) @ unit(sums).T, 1)).max() >= alike:
-        first, second = np.unravel_index(cosines.argmax(), cosines.shape)
-        sums[first] += sums[second]
-        sums = np.delete(sums, second, axis=0)
+    weighted = x * weights[:, None]
+    while True:
+        means = mean_by(labels, weighted) / mean_by(labels, weights)[:, None]
+        likeness = np.maximum(unit(means) @ unit(means).T / alike, means @ means.T / members_alike)
+        likeness = np.triu(likeness, 1)
+        if likeness.max() < 1:
+            return labels
+        first, second = np.unravel_index(likeness.argmax(), likeness.shape)
         labels = np.where(labels == second, first, labels - (labels > second))
-    return labels

@@ -6,7 +6,7 @@ import numpy as np
 
 from addml.errors import InputError
 from addml.topics.clustering import cluster, useful_count
-from addml.topics.covering import cover, merge_twins
+from addml.topics.covering import cover, distinct_centres, merge_twins
 from addml.topics.sample import Sample
 from addml.topics.settings import TopicSettings
 from addml.vectors import mean_by, unit
@@ -72,9 +72,8 @@ def topic_centres(
         return found[~is_subject], found[is_subject]
 
     if count is None:
-        nearest = (x @ centres(None).T).argmax(axis=1)
-        labels = merge_twins(x, sample.weights, nearest, settings.twins)
-        return *parted(sample.centres(x, labels)), settings.least_fit
+        found = distinct_centres(x, sample.weights, centres(None), settings)
+        return *parted(found), settings.least_fit
     if count > _ROOM_FOR_OTHER:
         topics, subjects = parted(centres(count - 1))
         if len(subjects):  # they take no topic's place

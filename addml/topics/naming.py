@@ -22,6 +22,7 @@ _OWN_CANDIDATES = 12
 _NOUN_PHRASE = re.compile(r"((JJ|VBG|NNS?) ){0,2}NNS?")  # in Penn tags
 _MENTIONS_SEARCHED, _COMMONEST = 50_000, 60
 _NAMED_IF_CAPITALISED = 0.3  # of its uses inside a sentence
+_LEAST_ARTICLED = 5  # uses
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,12 @@ class Namer:
     settings: TopicSettings
     vocabulary: Vocabulary | None = None  # only a pretrained space knows where its names lie
     proper_names: Collection[str] = ()
+    nouns: Collection[str] = ()
 
     @classmethod
     def of(cls, mentions: Mentions, points: Points, settings: TopicSettings) -> Self:
         vocabulary = load_vocabulary(points.embed) if points.pretrained else None
-        return cls(settings, vocabulary, _proper_names(mentions))
+        return cls(settings, vocabulary, *_kinds_of_phrase(mentions))
 
     def name(self, sample: Sample, labels: np.ndarray, reserved: Collection[str] = ()) -> list[str]:
         """Unique names for the groups from 0 up. The best fitting group has the first choice."""
@@ -84,7 +86,7 @@ class Namer:
         handicaps = dict.fromkeys(general, settings.unused_handicap)
         for phrase, _ in counts.most_common(_OWN_CANDIDATES):
             for text in {phrase, *phrase.split()} - set(self.proper_names):
-                if is_plain_noun_phrase(text):
+                if is_plain_noun_phrase(text, self.nouns):
                     handicaps[text] = settings.own_handicap
         for name in (*vocabulary.names, *trade_names()):
             if coverage(name) >= settings.least_coverage:
@@ -95,14 +97,14 @@ class Namer:
         }
 
 
-def is_plain_noun_phrase(text: str) -> bool:
+def is_plain_noun_phrase(text: str, nouns: Collection[str] = ()) -> bool:
     """Whether it is no brand, model number, misspelling or verdict."""
     words = text.split()
     vague = lexicons.word_list("vague") | {"work"}  # as in "works well"
     tags = " ".join(lexicons.parts_of_speech().get(word, "unknown") for word in words)
     return (
         all(word.isalpha() for word in words)
-        and bool(_NOUN_PHRASE.fullmatch(tags))
+        and (text in nouns or bool(_NOUN_PHRASE.fullmatch(tags)))
         and not all({word, word.removesuffix("s")} & vague for word in words)
         and not any(abs(lexicons.opinion_words().get(word, 0)) > 1.5 for word in words)
     )
@@ -117,14 +119,21 @@ def _own_merits(group: Sample) -> dict[str, float]:
     return {texts[i]: merits[i] for i in np.argsort(-merits, kind="stable")[:_OWN_CANDIDATES]}
 
 
-def _proper_names(mentions: Mentions) -> set[str]:
-    """The phrases that often have a capital where the word before them has none."""
+def _kinds_of_phrase(mentions: Mentions) -> tuple[set[str], set[str]]:
+    """Proper names, and nouns, as the word before a phrase tells them.
+
+    A name often has a capital where that word has none. A noun often follows "the", which tells
+    more than a word list does of "zoom" or "autofocus".
+    """
     step = len(mentions.phrase) // _MENTIONS_SEARCHED + 1
-    uses = np.zeros((len(mentions.phrases), 2))
+    inside, capitalised, articled = np.zeros((3, len(mentions.phrases)))
     spans = mentions.spans.take(slice(None, None, step))
     for phrase, (text, start, end) in zip(mentions.phrase[::step], spans, strict=True):
-        before = text[max(start - 20, 0) : start].split()[-1:]
-        if before and before[0].isalpha() and before[0].islower():
-            uses[phrase, int(not text[start:end].islower())] += 1
-    capitalised = np.flatnonzero(uses[:, 1] > _NAMED_IF_CAPITALISED * uses.sum(axis=1))
-    return {mentions.phrases[i] for i in capitalised}
+        before = "".join(text[max(start - 20, 0) : start].split()[-1:])
+        articled[phrase] += before.lower() == "the"
+        if before.isalpha() and before.islower():
+            inside[phrase] += 1
+            capitalised[phrase] += not text[start:end].islower()
+    names = np.flatnonzero(capitalised > _NAMED_IF_CAPITALISED * inside)
+    nouns = np.flatnonzero(articled >= np.maximum(mentions.counts / step / 2, _LEAST_ARTICLED))
+    return {mentions.phrases[i] for i in names}, {mentions.phrases[i] for i in nouns}

@@ -21,6 +21,7 @@ class TopicSettings:
     most_topics: int = 44
     least_fit: float = 0.33  # below which a mention goes to "other"
     twins: float = 0.7  # two topics this alike are one
+    twin_members: float = 0.5  # and so are two whose mentions are this alike on average
     subject_share: float = 0.17  # of the uses of its phrases that are verdicts; then it is no topic
     like_a_verdict: float = 0.6  # that a later mention needs, where a fit met only verdicts
 
