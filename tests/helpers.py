@@ -11,7 +11,7 @@ import numpy as np
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
-DEMO = ROOT / "addml" / "synthetic-reviews.csv"
+DEMO = ROOT / "tests" / "fixtures" / "synthetic-reviews.csv"  # like the demo, from templates
 FIXTURES = ROOT / "tests" / "fixtures"
 
 

@@ -119,7 +119,9 @@ def choose_columns(table: Table, reading: Reading) -> Columns:
             )
 
     notes: list[str] = []
-    parts = parts or ([Part(0)] if len(columns) == 1 else choose_text(table.name, free()))
+    parts = parts or (
+        [part_of(columns[0])] if len(columns) == 1 else choose_text(table.name, free())
+    )
     if not parts:
         raise InputError(
             f"{table.name} has no column of review text among {_all(table)}. Name it with "

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from addml.topics.settings import TopicSettings
 
 _FINER = TopicSettings(
-    reach=0.3, least_gain=0.0015, most_topics=100, least_fit=0.43, twins=0.65, twin_members=0.43
+    reach=0.2, least_gain=0.0015, most_topics=100, least_fit=0.47, twins=0.55, twin_members=0.43
 )
 
 
@@ -14,7 +14,7 @@ class IssueSettings:
     """A fit or a likeness is a cosine between centred vectors."""
 
     sample: int = 20_000  # the most distinct mentions of a polarity that issues are fitted on
-    topic_weight: float = 0.3  # of a mention's topic vector, against 1 for its issue vector
+    topic_weight: float = 0.2  # of a mention's topic vector, against 1 for its issue vector
     clusters: TopicSettings = _FINER
     vague_share: float = 0.6  # of a cluster's mentions that only judge, from which it is no issue
     subject_share: float = 0.22  # as in `TopicSettings`: such a cluster shares only a name

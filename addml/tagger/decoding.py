@@ -12,7 +12,7 @@ from addml.opinions import lexicons
 from addml.tagger.outputs import OPINION, POLARITY, VERDICT, WISH
 from addml.tagger.words import MOST_WORDS, Place, words_within
 
-_NEGLIGIBLE = 0.02
+_NEGLIGIBLE, _DOUBTFUL = 0.02, 0.5
 _JOINS_WORDS = re.compile(r" ?[ /&] ?|'?")
 
 
@@ -61,7 +61,22 @@ def find_tags(scored: Scored, threshold: float) -> list[Tag]:
         if chance >= threshold:
             place = places[span.start][0], places[span.stop - 1][1]
             tags.append(_tag(place, scores[span.start, len(span) - 1], float(chance)))
-    return sorted(tags)
+    return _one_for_neighbours(sentence, sorted(tags))
+
+
+def _one_for_neighbours(sentence: str, tags: list[Tag]) -> list[Tag]:
+    """Pieces of one unspaced word are joined, and a doubtful word beside a surer one is dropped."""
+    kept = tags[:1]
+    for tag in tags[1:]:
+        last, gap = kept[-1], sentence[kept[-1].end : tag.start]
+        weaker, surer = sorted((last, tag), key=lambda each: each.confidence)
+        if not gap and last.polarity == tag.polarity:
+            kept[-1] = surer._replace(start=last.start, end=tag.end)
+        elif gap == " " and last.polarity == tag.polarity and weaker.confidence < _DOUBTFUL:
+            kept[-1] = surer
+        else:
+            kept.append(tag)
+    return kept
 
 
 def judge_span(scored: Scored, start: int, end: int) -> Tag:
