@@ -17,7 +17,7 @@ from tests.helpers import DEMO, FIXTURES, snapshot
 def test_a_frame_gives_what_its_file_does(kind, reviews, fitted):
     model = clone(fitted).fit(kind(reviews))
     assert model.groups_ == fitted.groups_ and model.mentions_ == fitted.mentions_
-    assert kind(model.mentions_).shape == (len(model.mentions_), 12)
+    assert kind(model.mentions_).shape == (len(model.mentions_), 13)
 
 
 def test_texts_parameters_and_the_notebook_view(reviews, tiny):

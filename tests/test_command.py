@@ -44,8 +44,8 @@ def test_the_files_keep_the_contract_and_repeat_in_a_new_process(saved, tiny, tm
     assert "text = 'text'" in done.stderr and "cpu" in done.stderr and "mentions of" in done.stdout
     groups, mentions = groups_of(saved), read_csv(saved / "mentions.csv")
     assert check_tree(tree_of(saved), groups) <= 3
-    columns = "review sentence phrase start end group sentiment product date rating wish confidence"
-    assert list(mentions[0]) == columns.split()
+    columns = "review sentence phrase start end group sentiment product date rating"
+    assert list(mentions[0]) == [*columns.split(), "issue", "wish", "confidence"]
     assert sum(int(row["mentions"]) for row in read_csv(saved / "groups.csv")) == len(mentions)
     for row in mentions:
         assert row["sentence"][int(row["start"]) : int(row["end"])] == row["phrase"]
@@ -56,11 +56,15 @@ def test_the_demo_finds_synonyms_and_opinions_with_no_noun(hub, command, tmp_pat
     hub()
     assert command("demo", "--out", tmp_path)[0] == 0
     groups = groups_of(tmp_path)
-    assert groups["picture"] == groups["photo"] == groups["image quality"] != groups["price"]
+    assert groups["pictures"] == groups["photos"] == groups["image quality"] != groups["price"]
     assert groups["screen"] == groups["display"] != groups["battery"]
-    assert tree_of(tmp_path)["name"] == groups["camera"] == "overall"
-    assert groups["stopped working"] == groups["stops working"] == groups["died"] != "overall"
+    assert tree_of(tmp_path)["name"] == groups["delighted"] == "overall"
+    assert groups["stopped working"] == groups["broke down"] == groups["dead"] != "overall"
     assert groups["overpriced"] == groups["price"] == "price"
+    issues = read_csv(tmp_path / "recurring-issues.csv")
+    assert any("battery" in row["issue"].lower() for row in issues[:3])
+    assert any("viewfinder" in row["issue"] for row in issues if row["wish"] == "1")
+    assert any("burned my hand" in row["sentence"] for row in read_csv(tmp_path / "urgent.csv"))
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ _MOST_CHARACTERS = 90
 _QUOTE_LENGTH = 70
 _DEPENDENT = frozenset(
     """when if as because which while after before since until unless to for with of in on at by
-    from about even especially like than where who whether or nor how what why let""".split()
+    from about even especially like than where who whether or nor how what what's why let""".split()
 )
 _NO_SUBJECT = frozenset("is are was were has have had am been get got".split())
 _FAULT = re.compile(r"\b(?:too|only|over|under|wish|please|should|needs?|lacks?|more|less)\b")

@@ -17,6 +17,7 @@ _OPENING = re.compile(
     r"|i (?:think|feel|find|found)(?: that)?|\d[.)])\b\W*)*",
     re.IGNORECASE,
 )
+_CLOSING = re.compile(r"(?:,? (?:though|tho|however|unfortunately|sadly))?[^\w%]*$", re.IGNORECASE)
 _REACH = 120  # characters on each side of the phrase
 NOT = "not"
 """Stands for any negation among a clause's words."""
@@ -88,4 +89,4 @@ def words_of(text: str) -> list[str]:
 def _trimmed(text: str) -> str:
     opening = _OPENING.match(text)
     assert opening is not None
-    return " ".join(re.sub(r"[^\w%]+$", "", text[opening.end() :]).split())
+    return " ".join(_CLOSING.sub("", text[opening.end() :]).split())

@@ -68,31 +68,43 @@ class Namer:
     def _merits(self, groups: list[Sample]) -> Iterator[dict[str, float]]:
         """A name is good if it lies near the group's centre, and if the mentions use its words."""
         assert self.vocabulary is not None
-        vocabulary, offers = self.vocabulary, list(map(self._offers, groups))
+        vocabulary, settings = self.vocabulary, self.settings
+        offers = list(map(self._offers, groups))
         vector_of = dict(zip(vocabulary.names, vocabulary.vectors, strict=True))
         if others := sorted(set().union(*offers) - set(vector_of)):
             vector_of |= zip(others, vocabulary.centred(vocabulary.embed(others)), strict=True)
         for group, own in zip(groups, offers, strict=True):
             meanings = vocabulary.centred(group.meanings)
             (centre,) = group.centres(meanings, np.zeros(len(group), int))
-            yield {name: vector_of[name] @ centre + merit for name, merit in own.items()}
+            cosines = {name: vector_of[name] @ centre for name in own}
+            yield {
+                name: cosines[name] + worth
+                for name, (worth, is_said) in own.items()
+                if is_said or cosines[name] >= settings.least_unsaid_fit
+            }
 
-    def _offers(self, group: Sample) -> dict[str, float]:
-        """The names that a group could have, each with what its words alone are worth."""
+    def _offers(self, group: Sample) -> dict[str, tuple[float, bool]]:
+        """The names that a group could have: what each one's words are worth, and if it is said."""
         assert self.vocabulary is not None
         vocabulary, settings, counts = self.vocabulary, self.settings, group.phrase_counts()
         coverage = Usage.of(counts).coverage
+        commonest = [phrase for phrase, _ in counts.most_common(_OWN_CANDIDATES)]
+        words = {word for phrase in commonest for word in phrase.split()}
+        own = {commonest[0]: settings.last_resort} | {
+            text: settings.own_handicap
+            for text in {*commonest, *words} - set(self.proper_names)
+            if is_plain_noun_phrase(text, self.nouns)
+        }
         general = compress(vocabulary.names, vocabulary.is_general)
-        handicaps = dict.fromkeys(general, settings.unused_handicap)
-        for phrase, _ in counts.most_common(_OWN_CANDIDATES):
-            for text in {phrase, *phrase.split()} - set(self.proper_names):
-                if is_plain_noun_phrase(text, self.nouns):
-                    handicaps[text] = settings.own_handicap
+        handicaps = dict.fromkeys(general, settings.unused_handicap) | own
         for name in (*vocabulary.names, *trade_names()):
             if coverage(name) >= settings.least_coverage:
                 handicaps[name] = 0
         return {
-            name: settings.coverage_weight * coverage(name) - handicap
+            name: (
+                settings.coverage_weight * coverage(name) - handicap,
+                name in own or coverage(name) >= settings.said_coverage,
+            )
             for name, handicap in handicaps.items()
         }
 
@@ -122,7 +134,7 @@ def _own_merits(group: Sample) -> dict[str, float]:
 def _kinds_of_phrase(mentions: Mentions) -> tuple[set[str], set[str]]:
     """Proper names, and nouns, as the word before a phrase tells them.
 
-    A name often has a capital where that word has none. A noun often follows "the", which tells
+    A name often has a capital where that word has none. A noun often follows an article, which tells
     more than a word list does of "zoom" or "autofocus".
     """
     step = len(mentions.phrase) // _MENTIONS_SEARCHED + 1
@@ -130,7 +142,7 @@ def _kinds_of_phrase(mentions: Mentions) -> tuple[set[str], set[str]]:
     spans = mentions.spans.take(slice(None, None, step))
     for phrase, (text, start, end) in zip(mentions.phrase[::step], spans, strict=True):
         before = "".join(text[max(start - 20, 0) : start].split()[-1:])
-        articled[phrase] += before.lower() == "the"
+        articled[phrase] += before.lower() in ("the", "a", "an", "my")
         if before.isalpha() and before.islower():
             inside[phrase] += 1
             capitalised[phrase] += not text[start:end].islower()

@@ -5,14 +5,14 @@ way, so it is built mainly from their contexts.
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
 import hierarchy
 from addml.topics.sample import Sample
 from addml.topics.settings import TopicSettings
-from addml.topics.taxonomy import lineage, unused
+from addml.topics.taxonomy import lineage, tidy, unused
 from addml.topics.vocabulary import Usage, Vocabulary
 from addml.vectors import unit
 from hierarchy.costs import Cost
@@ -22,6 +22,7 @@ COSTS: dict[str, Cost] = {
     "fit": hierarchy.fit_cost,
     "readable": hierarchy.readable_cost,
 }
+_UNNAMED = "\0"  # starts the stand-in for a node's name
 
 
 def arrange(
@@ -54,29 +55,41 @@ def arrange(
     tree = hierarchy.build(vectors, cost=cost, metric="cosine").tree
     counts = np.bincount(labels + 1, sample.counts)[1:]
     parents = title_nodes(tree, names, vectors, counts, shares, headings, root, depth, settings)
-    if not vocabulary:
-        return parents
     phrases = {name: sample.take(labels == i).phrase_counts() for name, i in number.items()}
-    return in_the_files_words(parents, phrases, vocabulary, settings.least_coverage)
+    parents = tidy(parents, [root, *names])
+    unnamed = {name for name in parents if name.startswith(_UNNAMED)}
+    if vocabulary:
+        unnamed |= foreign_headings(parents, phrases, vocabulary, settings.least_coverage)
+    return with_listings(parents, unnamed, dict(zip(names, counts, strict=True)))
 
 
-def in_the_files_words(
-    parents: dict[str, str],
+def foreign_headings(
+    parents: Mapping[str, str],
     phrases: Mapping[str, Counter[str]],
     vocabulary: Vocabulary,
     least: float,
-) -> dict[str, str]:
-    """The tree, in which a heading of another trade gives way to a list of its largest groups.
-
-    `phrases` has each group's phrases, with their mentions.
-    """
-    largest_first = sorted(phrases, key=lambda group: -phrases[group].total())
-    taken, titles = {name.lower() for name in parents}, {}
+) -> set[str]:
+    """The tree's headings of another trade, given each group's phrases with their mentions."""
+    foreign = set()
     for number, heading in enumerate(vocabulary.headings):
-        below = [group for group in largest_first if heading in lineage(parents, group)[1:]]
-        usages = [Usage.of(phrases[group]) for group in below]
-        if len(below) > 1 and not vocabulary.is_borne_out(number, usages, least):
-            titles[heading] = unused(_listings(below), taken)
+        below = [Usage.of(phrases[g]) for g in phrases if heading in lineage(parents, g)[1:]]
+        if len(below) > 1 and not vocabulary.is_borne_out(number, below, least):
+            foreign.add(heading)
+    return foreign
+
+
+def with_listings(
+    parents: Mapping[str, str], unnamed: Collection[str], counts: Mapping[str, float]
+) -> dict[str, str]:
+    """The tree, in which each `unnamed` node lists the largest group of each of its branches."""
+    largest_first = sorted(counts, key=lambda group: -counts[group])
+    taken, titles = {name.lower() for name in parents}, {}
+    for node in sorted(unnamed):
+        leaders: dict[str, str] = {}
+        for group in largest_first:
+            if node in (path := lineage(parents, group))[1:]:
+                leaders.setdefault(path[path.index(node) - 1], group)
+        titles[node] = unused(_listings(list(leaders.values())), taken)
     return {titles.get(name, name): titles.get(above, above) for name, above in parents.items()}
 
 
@@ -95,12 +108,12 @@ def title_nodes(
 
     `shares` [groups, headings] says how far each group belongs under each known heading. A node
     takes the heading that speaks for enough of it, and nodes with one heading are one. Failing that
-    it takes the name of a general group in it. Else it lists its largest groups. A group leaves a
+    it takes the name of a general group in it. Else it has no name yet. A group leaves a
     heading that it has too small a share in, and from the top goes to its own, if that is clear.
     """
     spelled = {name.lower(): name for name in [*names, root]}
     titles = [spelled.get(heading.lower(), heading) for heading in headings]  # a group's, if alike
-    parents, taken = {root: ""}, set(spelled)
+    parents = {root: ""}
 
     def enter(name: str, above: str) -> str:
         """The node of that name, put under `above` if it is new; or `above`, for lack of room."""
@@ -121,7 +134,7 @@ def title_nodes(
         dominates = counts[leaves[0]] >= settings.general_share * counts[leaves].sum()
         if dominates and (vectors[leaves] @ vectors[leaves[0]]).min() >= settings.kindred:
             return names[leaves[0]]
-        return unused(_listings([names[leaf] for leaf in leaves]), taken)
+        return f"{_UNNAMED}{node}"
 
     def place(group: int, above: str) -> None:
         if titles and names[group] not in parents:

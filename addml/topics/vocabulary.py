@@ -36,9 +36,8 @@ class Usage:
         return cls({word: count / total for word, count in mentions.items()})
 
     def coverage(self, name: str) -> float:
-        """The share of mentions that use a name's least used word, or clip it as "mic" does."""
-        shares = self.shares
-        return min(shares.get(w, 0) + shares.get(w[:3], 0) * (len(w) > 7) for w in _words(name))
+        """The share of mentions that use a name's least used word."""
+        return min(self.shares.get(word, 0) for word in _words(name))
 
 
 @dataclass(frozen=True)

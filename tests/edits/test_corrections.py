@@ -28,7 +28,7 @@ def members(groups, name):
     return [phrase for phrase, group in groups.items() if group == name]
 
 
-@pytest.mark.parametrize("phrase", ["screen", "camera"])
+@pytest.mark.parametrize("phrase", ["screen", "excellent product"])
 def test_a_rename_keeps_the_groups_place_and_changes_nothing_else(seen, phrase):
     groups, parents = seen
     old = groups[phrase]
@@ -114,7 +114,7 @@ def test_many_moves_teach_and_each_follower_is_listed(seen, command, tmp_path):
         assert (groups[row["phrase"]], after[row["phrase"]]) == (row["was"], row["now"])
         assert f"{row['phrase']}: {row['was']} -> {row['now']}" in out
     assert "cost" in {row["phrase"] for row in moved}
-    assert after["camera"] == "overall"
+    assert after["excellent product"] == "overall"
 
 
 def test_a_rerun_without_the_edits_keeps_them_in_a_file_and_says_so(command, tiny, tmp_path):

@@ -35,7 +35,8 @@ def rides(seed, *kinds):
     ]
 
 
-USUAL = (CANCELLED, 45, 1), (CRASHES, 50, 3), (VAGUE, 90, 1), (WISH, 20, 4), (CLEAN, 200, 4)
+USUAL = (CANCELLED, 45, 1), (CRASHES, 50, 3), (VAGUE, 90, 1), (WISH, 20, 4), (CLEAN, 150, 4)
+USUAL += ((["I took a ride on Monday."], 50, 4),)
 
 
 @pytest.fixture(scope="module")
@@ -104,8 +105,8 @@ def test_the_tables_agree_on_every_issue(pretrained, tmp_path):
 
 def test_without_a_tagger_the_same_words_make_an_issue(tiny):
     rows = [
-        {"sentence": sentence, "phrase": "lid", "polarity": "negative"}
-        for sentence in ["The lid leaks.", "My lid leaked!", "The lid is stiff"] * 3
+        {"review": number, "sentence": sentence, "phrase": "lid", "polarity": "negative"}
+        for number, sentence in enumerate(["Lid leaks.", "My lid leaked!", "The lid is stiff"] * 3)
     ]
     result = addml.AspectModel(encoder=tiny, finder="rules").fit_transform(rows)
     assert [(row["issue"][-5:], row["reviews"]) for row in result.issues][1] == ("stiff", 3)

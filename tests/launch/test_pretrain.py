@@ -62,7 +62,7 @@ def test_it_resumes_after_a_kill_and_addml_takes_the_result(data, tiny, tmp_path
     assert len(losses) == 3 and json.loads(losses[-1])["loss"] < json.loads(losses[0])["loss"]
     assert load_weights(str(tmp_path)).arrays["vectors"]["topic"]["Dense_0"]["bias"].shape == (8,)
 
-    model = addml.AspectModel(encoder=tiny, tagger=tmp_path / "tagger.safetensors")
+    model = addml.AspectModel(groups=2, encoder=tiny, tagger=tmp_path / "tagger.safetensors")
     model.fit(["the lens is fine", "the price is good"]).save(tmp_path / "run")
     (tmp_path / "tagger.safetensors").unlink()
     (mention,) = addml.load(tmp_path / "run").transform(["my zoom is fine"]).mentions

@@ -85,7 +85,7 @@ def test_the_first_screen_shows_the_tables_numbers_and_is_accessible(visit, pret
     faults = [row for row in result.issues if row["sentiment"] == "negative" and not row["wish"]]
     shown = page.locator("#to-fix tbody tr").all_inner_texts()
     for text, row in zip(shown, faults[:10], strict=True):
-        assert text.split()[:-3] == f"{row['issue']} {row['group']} {row['reviews']}".split()
+        assert text.split()[:-3] == f"“{row['issue']}” {row['group']} {row['reviews']}".split()
     expect(page.locator("#to-fix")).to_contain_text("association, not cause")
 
     assert tree_on(page) == tree_of(result)
@@ -129,7 +129,7 @@ def test_every_number_opens_its_sentences(visit, pretrained):
     expect(page.locator("#evidence")).to_be_hidden()
     issue = pretrained.result_.issues[0]
     page.locator("#to-fix .figure").first.click()
-    expect(page.locator("#evidence-title")).to_have_text(issue["issue"])
+    expect(page.locator("#evidence-title")).to_have_text(f"“{issue['issue']}”")
     expect(page.locator("#evidence")).to_contain_text(f"{issue['reviews']} of 360 reviews")
 
 
@@ -277,7 +277,9 @@ def test_apply_shows_what_rose(visit, fitted):
 def test_suggested_topics_show_and_other_is_no_highlight(visit, pretrained):
     page = visit(addml.AspectModel().fit_transform(DEMO, topics=["Reliability", "Price"]))
     expect(page.locator("#complaints tbody tr")).to_have_count(2)
-    expect(page.locator("#detail .recurring li").first).to_contain_text("working” and the like")
+    expect(page.locator("#detail .recurring li").first).to_contain_text(
+        re.compile("working.*” and the like")
+    )
     expect(page.locator("#suggestions")).to_contain_text("picture quality")
 
 

@@ -34,3 +34,19 @@ def test_a_whole_span_takes_the_chances_of_its_fragments():
     (tag,) = find_tags(Scored(sentence, word_places(sentence), scores), threshold=0.5)
     assert sentence[tag.start : tag.end] == "quality of sound"
     assert tag.confidence == pytest.approx(0.6 * 8 / 9, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "chances", "phrases"),
+    [
+        ("电池好", [0.9, 0.8, 0], ["电池"]),
+        ("fair price", [0.3, 0.9], ["price"]),
+        ("food service", [0.8, 0.9], ["food", "service"]),
+        ("food, service", [0.3, 0.9], ["food", "service"]),
+    ],
+)
+def test_neighbours_are_one_opinion_unless_both_are_sure(sentence, chances, phrases):
+    scores = np.zeros((len(chances), 4, OUTPUTS))
+    scores[..., POLARITY], scores[:, 0, OPINION] = (0, 0, 1), chances
+    tags = find_tags(Scored(sentence, word_places(sentence), scores), threshold=0.2)
+    assert [sentence[tag.start : tag.end] for tag in tags] == phrases

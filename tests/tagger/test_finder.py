@@ -65,13 +65,13 @@ def test_its_vectors_lie_nearer_to_their_topics_name_than_the_plain_encoders(sco
         ("The battery isn´t good.", [("battery", "negative")]),
         ("No problems with the battery.", [("battery", "positive")]),
         ("The coffee never disappoints.", [("coffee", "positive")]),
-        ("It is not only loud but clear.", [("loud", "positive"), ("clear", "positive")]),
+        ("The sound is not only loud but clear.", [("sound", "positive")]),
         ("I wish the cable were longer.", [("cable", "negative")]),
         (
             "battery life is great screen is terrible",
             [("battery life", "positive"), ("screen", "negative")],
         ),
-        ("My old pair had bad bass. The price is fair.", [("price", "positive")]),
+        ("My old pair had bad bass. The price is good.", [("price", "positive")]),
         ("We went there on a Monday. Nobody likes the music.", [("music", "negative")]),
     ],
 )

@@ -72,9 +72,7 @@ def test_groups_have_the_codebooks_names_and_the_model_keeps_it(pretrained, comm
     assert expected.items() <= groups.items()
     assert "delivery" in out.partition("Topics that the codebook lacks")[2]
 
-    later = addml.load(run).transform(
-        ["The parking is awful.", "It is expensive.", "The soup is too salty."]
-    )
+    later = addml.load(run).transform(["The parking is awful.", "It is expensive.", "Salty soup!"])
     assert [row["group"] for row in later.mentions] == ["Parking", "=Money", "other"]
     assert "Product" in addml.load(run).tree_.names
 
@@ -84,7 +82,7 @@ def test_edits_overrule_a_codebook_and_groups_is_refused(pretrained):
         DEMO, topics=["Price", "Overall", "Other"], edits={"cost": "Mine"}
     )
     groups = {row["phrase"]: row["group"] for row in model.groups_}
-    assert [groups[p] for p in ("price", "cost", "camera", "lens")] == [
+    assert [groups[p] for p in ("price", "cost", "excellent product", "lens")] == [
         "Price",
         "Mine",
         "Overall",

@@ -1,4 +1,5 @@
 import functools
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -22,7 +23,7 @@ from addml.topics.sample import Sample, weights_of
 from addml.topics.settings import TopicSettings
 from addml.topics.taxonomy import lineage, tidy, with_parents
 from addml.topics.themes import find_themes
-from addml.topics.tree import arrange, title_nodes
+from addml.topics.tree import arrange, foreign_headings, title_nodes, with_listings
 from addml.topics.vocabulary import load_vocabulary
 from addml.topics.ward import cut_steps, ward_steps
 from addml.vectors import smooth, unit
@@ -166,6 +167,30 @@ def test_a_new_theme_is_named_in_the_language_of_its_phrases(texts, name):
     meaning = VOCABULARY.vectors[list(VOCABULARY.names).index("price")] + VOCABULARY.centre
     sample = sample_of(np.tile(meaning, (4, 1)), texts, np.array([9, 3, 2, 1]))
     assert find_themes(sample, 15, Namer(SETTINGS, VOCABULARY), [])[0] == [name]
+
+
+def test_a_trades_heading_needs_the_files_own_words():
+    parents = {"all": "", "Rooms": "all", "a": "Rooms", "b": "Rooms"}
+
+    def foreign(*phrases):
+        counts = dict(zip("ab", (Counter([phrase]) for phrase in phrases), strict=True))
+        return foreign_headings(parents, counts, VOCABULARY, SETTINGS.least_coverage)
+
+    assert foreign("leg room", "recline") == {"Rooms"} and not foreign("room", "bed")
+    assert with_listings(parents, {"Rooms"}, {"a": 1, "b": 2})["a"] == "b & a"
+
+
+def test_a_mention_that_the_things_name_swamps_is_placed_by_the_rest():
+    subject, broken, price = np.eye(3, dtype="f")
+    coder = Coder({}, None, ["broken", "price"], np.array([broken, price]), np.zeros(3))
+    coder = replace(coder, least_likeness=0.5)
+    said = np.array([subject + broken / 3, subject, price + subject / 3])
+    assert coder.nearest(said).tolist() == [None, None, "price"]
+    assert replace(coder, subjects=subject[None]).nearest(said).tolist() == [
+        "broken",
+        None,
+        "price",
+    ]
 
 
 def test_only_a_plain_noun_phrase_could_be_a_name():

@@ -1,6 +1,7 @@
 """Topics by the shipped tagger: groups, names, headings and new themes."""
 
 import json
+import re
 
 import pytest
 
@@ -19,14 +20,26 @@ def test_names_and_headings_need_no_explanation(pretrained):
     assert groups["stopped working"] in ("reliability", "durability")
     assert groups["shipping"].startswith("delivery")
     assert "Picture and screen" in lineage(parents, groups["screen"])
-    assert not any("&" in name or "," in name for name in parents)
+    for heading in (name for name in parents if "&" in name):
+        listed = set(re.split(", | & ", heading)) - {"more"}
+        assert all(heading in lineage(parents, group) for group in listed)
     assert len(set(known_names())) == len(known_names())
+
+
+def test_no_name_or_heading_comes_from_another_trade(hub):
+    hub()
+    said = """The curtains block the light. / The curtains let light through. / The colour is dull.
+    / The colour matches the photo. / The fabric is thin. / The fabric feels heavy. / The hem is
+    crooked. / The stitching came undone. / They are too short. / The pattern is pretty."""
+    model = addml.AspectModel().fit([" ".join(each.split()) for each in said.split("/")] * 3)
+    names = {name.lower() for name in parents_of(model)}
+    assert "fabric" in names and not names & {"picture and screen", "picture quality", "screen"}
 
 
 def test_verdicts_count_for_the_root_alone(pretrained):
     assert parents_of(pretrained)["overall"] == ""
     for words in ("product", "recommended", "love this camera"):
-        verdicts = [m for m in pretrained.mentions_ if words in m["sentence"].lower()]
+        verdicts = [m for m in pretrained.mentions_ if words in m["phrase"].lower()]
         assert {m["group"] for m in verdicts} == {"overall"}, words
     assert "overall" not in {row["group"] for row in pretrained.result_.issues}
 
