@@ -8,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from addml.corpus.ratings import NEGATIVE, NEUTRAL, POSITIVE
-from addml.opinions import lexicons
+from addml.opinions import lexicons, parts_of_speech
 from addml.tagger.outputs import OPINION, POLARITY, VERDICT, WISH
 from addml.tagger.words import MOST_WORDS, Place, words_within
 
 _NEGLIGIBLE, _DOUBTFUL = 0.02, 0.5
+_PREDICATED = re.compile(r"\b([a-z]+) (?:is|was|are|were) $", re.IGNORECASE)
+_LOOKED_BACK = 30  # characters
 _JOINS_WORDS = re.compile(r" ?[ /&] ?|'?")
 
 
@@ -61,10 +63,10 @@ def find_tags(scored: Scored, threshold: float) -> list[Tag]:
         if chance >= threshold:
             place = places[span.start][0], places[span.stop - 1][1]
             tags.append(_tag(place, scores[span.start, len(span) - 1], float(chance)))
-    return _one_for_neighbours(sentence, sorted(tags))
+    return sorted(tags)
 
 
-def _one_for_neighbours(sentence: str, tags: list[Tag]) -> list[Tag]:
+def one_for_neighbours(sentence: str, tags: list[Tag]) -> list[Tag]:
     """Pieces of one unspaced word are joined, and a doubtful word beside a surer one is dropped."""
     kept = tags[:1]
     for tag in tags[1:]:
@@ -77,6 +79,17 @@ def _one_for_neighbours(sentence: str, tags: list[Tag]) -> list[Tag]:
         else:
             kept.append(tag)
     return kept
+
+
+def with_subjects(tags: np.ndarray, sentences: Sequence[str]) -> None:
+    """Widen a bare adjective to the noun that it is said of: "hard" tells a reader too little."""
+    places = tags[["sentence", "start", "end"]].tolist()
+    for i, (number, start, end) in enumerate(places):
+        text = sentences[number]
+        free = places[i - 1][2] if i and places[i - 1][0] == number else 0
+        noun = _PREDICATED.search(text, max(start - _LOOKED_BACK, free), start)
+        if noun and re.fullmatch("NBR?[JO]", parts_of_speech.tag(text[noun.start() : end].split())):
+            tags["start"][i] = noun.start()
 
 
 def judge_span(scored: Scored, start: int, end: int) -> Tag:

@@ -16,7 +16,14 @@ from addml.encoder.encoding import Encoder
 from addml.encoder.packing import Batch, pack
 from addml.encoder.weights import in_precision
 from addml.progress import track
-from addml.tagger.decoding import Scored, find_tags, judge_span
+from addml.tagger.decoding import (
+    Scored,
+    Tag,
+    find_tags,
+    judge_span,
+    one_for_neighbours,
+    with_subjects,
+)
 from addml.tagger.network import Meaning, Span, SpanHead, UrgencyHead, VectorHead, probabilities
 from addml.tagger.outputs import OUTPUTS, URGENT_KINDS
 from addml.tagger.tags import tag_table
@@ -77,10 +84,7 @@ class Tagger:
         states, scores, evidence = self._encode(tokens)
         scored = list(map(Scored, sentences, tokens.places, (scores[w] for w in tokens.of_words)))
         if places is None:
-            threshold = self.weights.settings["threshold"]
-            found = (
-                (n, tag) for n, each in enumerate(scored) for tag in find_tags(each, threshold)
-            )
+            found = ((n, tag) for n, each in enumerate(scored) for tag in self._find(each))
         else:
             spans = places[["sentence", "start", "end"]].tolist()
             found = ((n, judge_span(scored[n], start, end)) for n, start, end in spans)
@@ -90,11 +94,18 @@ class Tagger:
         for start in range(0, len(tags) * self.weights.gives_vectors, _MENTIONS_AT_ONCE):
             some = slice(start, start + _MENTIONS_AT_ONCE)
             vectors[:, some], tags["attended"][some] = self._vectors(tokens, states, tags[some])
+        if places is None and self.weights.gives_vectors:  # the vectors stay the adjectives' own
+            with_subjects(tags, sentences)
         strongest = np.full((len(sentences), len(URGENT_KINDS)), -20, np.float32)
         np.maximum.at(strongest, tokens.sentence, evidence[:-1])
         odds = np.exp(strongest)
         urgency = (odds / (1 + odds.sum(axis=1, keepdims=True))).astype(np.float16)
         return Tagged(tags, vectors[0], vectors[1], urgency)
+
+    def _find(self, scored: Scored) -> list[Tag]:
+        """A tagger of format 1 reads as it did."""
+        tags = find_tags(scored, self.weights.settings["threshold"])
+        return one_for_neighbours(scored.sentence, tags) if self.weights.gives_vectors else tags
 
     def _encode(self, tokens: Tokens) -> list[np.ndarray]:
         """Each token's state, the probabilities of its spans and its evidence of urgency.

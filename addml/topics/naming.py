@@ -134,8 +134,8 @@ def _own_merits(group: Sample) -> dict[str, float]:
 def _kinds_of_phrase(mentions: Mentions) -> tuple[set[str], set[str]]:
     """Proper names, and nouns, as the word before a phrase tells them.
 
-    A name often has a capital where that word has none. A noun often follows an article, which tells
-    more than a word list does of "zoom" or "autofocus".
+    A name often has a capital where that word has none. A noun often follows an article, which
+    tells more than a word list does of "zoom" or "autofocus".
     """
     step = len(mentions.phrase) // _MENTIONS_SEARCHED + 1
     inside, capitalised, articled = np.zeros((3, len(mentions.phrases)))

@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from addml.tagger.decoding import Scored, find_tags
+from addml.tagger.decoding import Scored, find_tags, one_for_neighbours, with_subjects
 from addml.tagger.outputs import OPINION, OUTPUTS, POLARITY
+from addml.tagger.tags import tag_table
 from addml.tagger.words import passages, word_places
 
 
@@ -49,4 +50,12 @@ def test_neighbours_are_one_opinion_unless_both_are_sure(sentence, chances, phra
     scores = np.zeros((len(chances), 4, OUTPUTS))
     scores[..., POLARITY], scores[:, 0, OPINION] = (0, 0, 1), chances
     tags = find_tags(Scored(sentence, word_places(sentence), scores), threshold=0.2)
-    assert [sentence[tag.start : tag.end] for tag in tags] == phrases
+    assert [sentence[x.start : x.end] for x in one_for_neighbours(sentence, tags)] == phrases
+
+
+def test_a_bare_adjective_takes_in_its_noun_unless_that_is_a_phrase_already():
+    sentences = ["The bed was too hard", "It was hard", "The bed was hard"]
+    tags = tag_table([(0, (12, 20)), (1, (7, 11)), (2, (4, 7)), (2, (12, 16))])
+    with_subjects(tags, sentences)
+    phrases = [sentences[n][a:b] for n, a, b in tags[["sentence", "start", "end"]].tolist()]
+    assert phrases == ["bed was too hard", "hard", "bed", "hard"]
