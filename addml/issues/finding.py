@@ -40,7 +40,8 @@ def find_issues(
     taken = {label.lower() for coder in (saved or {}).values() for label in coder.labels}
     for kind, (polarity, is_wish) in _KINDS.items():
         is_kind = (opinions.polarity == polarity) & (opinions.wish == is_wish)
-        which, least = np.flatnonzero(search.is_eligible & is_kind), search.settings.least_reviews
+        which = np.flatnonzero(search.is_eligible & is_kind)
+        least: float = search.settings.least_reviews
         if earlier := (saved or {}).get(kind):
             exemplar = search.assign(earlier, which)
             parts += [(kind, False, *each) for each in search.members(earlier, which, exemplar)]
@@ -49,7 +50,8 @@ def find_issues(
         parts += [(kind, bool(earlier), *each) for each in search.members(coder, which, exemplar)]
         coders[kind] = earlier or coder
 
-    found, of = [], np.full(len(topics.labels), -1, np.int32)
+    found: list[Issue] = []
+    of = np.full(len(topics.labels), -1, np.int32)
     for kind, is_new, label, mentions in parts:
         of[mentions] = len(found)
         group = int(np.bincount(topics.labels[mentions]).argmax())

@@ -82,8 +82,9 @@ def compare_runs(
     sizes = in_band.sum(axis=1)
     flags = flag_differences(now[:, None], sizes[None], both, sizes + before)[:, 0]
     directions = ({1: "rose", 0: "", -1: "fell"}[flag] for flag in flags.tolist())
+    saved = (earlier.groups.get(name, [0, 0]) for name in nodes)
     return (
-        {name: Change(*earlier.groups.get(name, [0, 0]), next(directions)) for name in nodes},
+        {name: Change(x[0], x[1], next(directions)) for name, x in zip(nodes, saved, strict=True)},
         {label: Change(sum(x), sum(x), next(directions)) for label, x in issues.items()},
     )
 

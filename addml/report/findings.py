@@ -123,9 +123,12 @@ def _nodes(analysis: Analysis, tested: np.ndarray) -> list[Node]:
         *(table.sum(axis=0).tolist() for table in vars(counts.by_node).values()), strict=True
     )
     nodes = []
-    for i, (name, reviews) in enumerate(zip(counts.names, totals, strict=True)):
+    for i, (name, (reviews, praising, criticising)) in enumerate(
+        zip(counts.names, totals, strict=True)
+    ):
         place = name, counts.parents[i], int(counts.depths[i]), name in topics, i in parents
-        nodes.append(Node(*place, *reviews, _effect(effects[i]), _number(costs[i])))
+        figures = reviews, praising, criticising, _effect(effects[i]), _number(costs[i])
+        nodes.append(Node(*place, *figures))
     return nodes
 
 

@@ -1,7 +1,5 @@
 """The summary on the terminal."""
 
-import numpy as np
-
 from addml.corpus.ratings import NEGATIVE
 from addml.errors import printable, some
 from addml.report.analysis import Analysis
@@ -90,9 +88,10 @@ def _cost(cost: float | None) -> str:
 
 
 def _tree(findings: Findings) -> list[str]:
-    levels = np.cumsum(np.bincount([node.depth for node in findings.nodes]))
-    deepest = max(int(np.searchsorted(levels, _TREE_LINES, side="right")) - 1, 1)
-    shown = [node for node in findings.nodes if node.depth <= deepest][:_TREE_LINES]
+    """The most mentioned nodes. A node has all its children's reviews, so its parent is shown."""
+    nodes = findings.nodes
+    largest = sorted(range(len(nodes)), key=lambda i: (-nodes[i].reviews, nodes[i].depth))
+    shown = [nodes[i] for i in sorted(largest[:_TREE_LINES])]
     lines = [
         "",
         f"{'reviews':>9} {'praising':>9} {'criticising':>12}  (+ includes the topics below it)",

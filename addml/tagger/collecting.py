@@ -95,7 +95,7 @@ class Collector:
             self.issues.append(block.issues)
             tables.append(block.tags)
             chances = block.urgency.sum(axis=1, dtype=np.float32).clip(0, 1)
-            for i in np.flatnonzero(chances >= least):
+            for i in np.flatnonzero(chances >= least).tolist():
                 kind = URGENT_KINDS[block.urgency[i].argmax()]
                 self._urgent[sentences[done + i]] = kind, round(float(chances[i]), 2)
             done += len(chances)

@@ -70,7 +70,7 @@ class Vocabulary:
     def is_borne_out(self, heading: int, groups: Sequence[Usage], least: float) -> bool:
         """Whether a heading suits the file in which these groups lean to it.
 
-        For a trade's heading they must use a word of it, and the first words of several of its
+        For a trade's heading they must use its words, and the first words of several of its
         names, each in the share `least` of a group's mentions. "Leg room" alone makes no "Rooms".
         """
 
@@ -79,7 +79,7 @@ class Vocabulary:
 
         names = {self.names[i].split()[0] for i in np.flatnonzero(self.heading_of == heading)}
         return self.is_general_heading[heading] or (
-            any(map(is_used, _words(self.headings[heading].lower())))
+            all(map(is_used, _words(self.headings[heading].lower())))
             and sum(map(is_used, names)) >= _LEAST_NAMES
         )
 

@@ -68,7 +68,7 @@ def test_the_tables_and_the_terminal_agree_and_can_be_rebuilt(pretrained, review
         assert share == sorted(share) and share[1] == round(
             int(row["criticising"]) / len(reviews), 4
         )
-        if row["parent"] in ("", "overall"):  # the terminal has the top of the tree
+        if int(row["reviews"]) >= 30:  # the terminal has the largest
             line = "{reviews} +{praising} +{criticising} +".format(**row) + re.escape(row["topic"])
             assert re.search(line + r" \+" * (len(names) > 1), str(pretrained.result_))
     assert [row["topic"] for row in pretrained.result_.by_topic] == [r["topic"] for r in by_topic]
