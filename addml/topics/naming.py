@@ -77,10 +77,10 @@ class Namer:
             meanings = vocabulary.centred(group.meanings)
             (centre,) = group.centres(meanings, np.zeros(len(group), int))
             cosines = {name: vector_of[name] @ centre for name in own}
+            is_far = {name for name in own if cosines[name] < settings.least_unsaid_fit}
             yield {
-                name: cosines[name] + worth
-                for name, (worth, is_said) in own.items()
-                if is_said or cosines[name] >= settings.least_unsaid_fit
+                name: cosines[name] + worth - settings.last_resort * (name in is_far and not said)
+                for name, (worth, said) in own.items()
             }
 
     def _offers(self, group: Sample) -> dict[str, tuple[float, bool]]:
@@ -90,7 +90,7 @@ class Namer:
         coverage = Usage.of(counts).coverage
         commonest = [phrase for phrase, _ in counts.most_common(_OWN_CANDIDATES)]
         words = {word for phrase in commonest for word in phrase.split()}
-        own = {commonest[0]: settings.last_resort} | {
+        own = dict.fromkeys({commonest[0]} - set(self.proper_names), settings.last_resort) | {
             text: settings.own_handicap
             for text in {*commonest, *words} - set(self.proper_names)
             if is_plain_noun_phrase(text, self.nouns)

@@ -37,7 +37,7 @@ class TopicSettings:
     # Names
     own_handicap: float = 0.2  # a group's own phrases are bound to lie near its centre
     unused_handicap: float = 0.2  # for a known name whose words the group does not use
-    last_resort: float = 0.6  # the handicap of its commonest phrase, if that is no plain noun
+    last_resort: float = 0.6  # for a phrase that is no plain noun, or a name that is not borne out
     coverage_weight: float = 0.25  # of the share of its mentions that use a name's words
     least_coverage: float = 0.03  # for a word to count as used
     said_coverage: float = 0.1  # below which a known name needs the next

@@ -77,7 +77,8 @@ class Vocabulary:
         def is_used(word: str) -> bool:
             return any(group.coverage(word) >= least for group in groups)
 
-        names = {self.names[i].split()[0] for i in np.flatnonzero(self.heading_of == heading)}
+        under = np.flatnonzero(self.heading_of == heading)
+        names = {fold_inflections(self.names[i].split()[0]) for i in under}
         return self.is_general_heading[heading] or (
             all(map(is_used, _words(self.headings[heading].lower())))
             and sum(map(is_used, names)) >= _LEAST_NAMES

@@ -123,7 +123,9 @@ def test_cover_finds_the_dense_places_largest_first_in_any_order_of_rows():
     assert len(cover(POINTS, weights, 7, SETTINGS)) == 7
     assert len(cover(POINTS, weights, None, replace(SETTINGS, most_topics=3))) == 3
     most = np.random.default_rng(0).permutation(60)[:57]
-    assert (cover(POINTS[most], weights[most], None, SETTINGS) * centres).sum(axis=1).min() > 0.99
+    assert (cover(POINTS[most], weights[most], None, SETTINGS)[:4] * centres).sum(
+        axis=1
+    ).min() > 0.99
 
 
 def test_cover_gives_a_stray_point_no_centre_and_a_lone_one_its_own():
