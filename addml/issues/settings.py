@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from addml.topics.settings import TopicSettings
 
 _FINER = TopicSettings(
-    reach=0.2, least_gain=0.0015, most_topics=100, least_fit=0.47, twins=0.62, twin_members=0.43
+    reach=0.2, least_gain=0.0015, most_topics=100, least_fit=0.47, twins=0.62, twin_members=0.38
 )
 
 

@@ -25,7 +25,9 @@ _LEAST_NAMES = 2  # that a file must use, of those under a trade's heading
 class Usage:
     """The words of one group's phrases."""
 
-    shares: dict[str, float]  # of the mentions that use each word
+    shares: dict[
+        str, float
+    ]  # of the mentions that use each word; one use may be chance, and is none
 
     @classmethod
     def of(cls, phrase_counts: Mapping[str, int]) -> Self:
@@ -33,7 +35,7 @@ class Usage:
         for phrase, count in phrase_counts.items():
             mentions.update(dict.fromkeys(_words(phrase), count))
         total = sum(phrase_counts.values())
-        return cls({word: count / total for word, count in mentions.items()})
+        return cls({word: (count - 1) / total for word, count in mentions.items()})
 
     def coverage(self, name: str) -> float:
         """The share of mentions that use a name's least used word."""

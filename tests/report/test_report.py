@@ -99,6 +99,16 @@ def test_the_first_screen_shows_the_tables_numbers_and_is_accessible(visit, pret
     assert Axe().run(page).violations_count == 0, Axe().run(page).generate_report()
 
 
+def test_a_phone_shows_each_issues_cost_and_every_panel_has_its_quotations(visit, pretrained):
+    page = visit(pretrained.result_)
+    page.set_viewport_size({"width": 390, "height": 700})
+    expect(page.locator("#to-fix tbody td:last-child").first).to_be_in_viewport(ratio=1)
+    for topic in page.locator("#tree .link").all():
+        topic.dispatch_event("click")
+        assert page.locator("#detail blockquote").count()
+        assert "[object" not in page.inner_text("#detail")
+
+
 def test_wishes_and_urgent_sentences_have_lists_of_their_own(visit, pretrained):
     fire = "The battery caught fire and burned my hand."
     page = visit(pretrained.transform([fire, *["Please add a dark mode."] * 9, "The lid leaks."]))

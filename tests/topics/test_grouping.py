@@ -175,7 +175,7 @@ def test_a_trades_heading_needs_the_files_own_words():
     parents = {"all": "", "Rooms": "all", "a": "Rooms", "b": "Rooms"}
 
     def foreign(*phrases):
-        counts = dict(zip("ab", (Counter([phrase]) for phrase in phrases), strict=True))
+        counts = dict(zip("ab", (Counter([phrase] * 9) for phrase in phrases), strict=True))
         return foreign_headings(parents, counts, VOCABULARY, SETTINGS.least_coverage)
 
     assert foreign("leg room", "recline") == {"Rooms"} and not foreign("room", "bed")

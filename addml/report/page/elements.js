@@ -18,7 +18,7 @@ function percent(part, whole) {
 
 function el(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
-  for (const child of children.flat(3)) if (child || child === 0) element.append(child);
+  for (const child of children.flat(Infinity)) if (child || child === 0) element.append(child);
   return element;
 }
 
