@@ -14,7 +14,7 @@ _BOUNDS = [re.compile(f"{_STOP}|{_TURN}{more}", re.IGNORECASE) for more in (f"|{
 _OPENING = re.compile(
     r"\W*(?:(?:also|and|but|so|then|plus|now|yet|still|well|oh|just|unfortunately|sadly|honestly"
     r"|however|overall|again|not to mention|even|that"
-    r"|i (?:think|feel|find|found)(?: that)?|\d[.)])\b\W*)*",
+    r"|i (?:think|feel|find|found)(?: that)?|\d[.)])\b(?!['’-]\w)\W*)*",
     re.IGNORECASE,
 )
 _CLOSING = re.compile(r"(?:,? (?:though|tho|however|unfortunately|sadly))?[^\w%]*$", re.IGNORECASE)
@@ -36,7 +36,11 @@ def clause(sentence: str, start: int, end: int, bounds: re.Pattern[str] = _BOUND
 
 
 def wordings(sentence: str, start: int, end: int) -> Iterator[tuple[str, bool]]:
-    """A mention's clause, a wider one, and its sentence; each with whether it is the whole."""
+    """A mention's clause, a wider one, and its sentence; each with whether it is the whole.
+
+    >>> list(wordings("Well, that's well-nigh useless", 23, 30))[0]
+    ("that's well-nigh useless", True)
+    """
     whole = _trimmed(sentence)
     cut = (_trimmed(sentence[clause(sentence, start, end, bounds)]) for bounds in _BOUNDS)
     for text in dict.fromkeys([*cut, whole]):
