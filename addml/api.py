@@ -13,8 +13,8 @@ from addml.config import Config, resolve, whole_number
 from addml.corpus.columns import Reading
 from addml.corpus.reviews import read_reviews
 from addml.corpus.sources import open_sources, usual_by
-from addml.edits.sources import read_corrections
-from addml.edits.table import Edits
+from addml.edits.reading import read_corrections
+from addml.edits.teacher import sentences_to_read
 from addml.encoder.description import Source
 from addml.encoder.hub import locate_again
 from addml.errors import InputError
@@ -22,13 +22,14 @@ from addml.opinions.listed import read_phrases
 from addml.recipes.choice import choose_models
 from addml.result import Result, Rows, group_table
 from addml.store.answers import CachedTeacher
+from addml.store.earlier import going_on_from
 from addml.store.folder import publishing
+from addml.store.models import Model, load_model, save_model
 from addml.topics.codebook import read_codebook
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from addml.store.models import Model
     from hierarchy import Tree
 
 
@@ -49,7 +50,8 @@ class AspectModel:
             any function from a question to an answer.
         llm_url: the address of an OpenAI-compatible server.
         llm_sentences: whether the question quotes a short use of each phrase.
-        llm_timeout: the seconds to wait for the server's answer.
+        llm_timeout: the seconds to wait for each of the server's answers.
+        llm_read: how many whole sentences the language model codes, in place of grouping phrases.
     """
 
     groups: int | None = None
@@ -64,6 +66,7 @@ class AspectModel:
     llm_url: str | None = None
     llm_sentences: bool = True
     llm_timeout: float = 600
+    llm_read: int = 0
 
     def fit(
         self,
@@ -73,6 +76,7 @@ class AspectModel:
         edits: Any = None,
         phrases: Any = None,
         topics: Any = None,
+        earlier: str | os.PathLike[str] | None = None,
         **reading: Any,
     ) -> Self:
         """Learn from reviews, or from a table of mentions.
@@ -85,6 +89,7 @@ class AspectModel:
             phrases: the phrases to look for, as a path or a list, in place of those found.
             topics: your own codebook, as a path, a frame, a list of names or of rows, or a
                 {topic: description} dictionary.
+            earlier: a run's folder, whose corrections and codebook stay in force under these.
             **reading: `text_column` (one, or a list), `title_column`, `rating_column`,
                 `id_column`, `by` and `encoding`, as the command's flags.
         """
@@ -95,21 +100,32 @@ class AspectModel:
         how = Reading(**reading)
         corrections, answers = read_corrections(edits)
         teacher = CachedTeacher.of(
-            answers, self.llm, self.llm_url, self.llm_timeout, self.llm_sentences
+            answers, self.llm, self.llm_url, self.llm_timeout, self.llm_sentences, self.llm_read
         )
         listed = None if phrases is None else read_phrases(phrases)
         codebook = None if topics is None else read_codebook(topics)
         if codebook and self.groups:
             raise InputError("The codebook says which groups there are. Leave out --groups.")
+        kept, notes = going_on_from(earlier, corrections, with_codebook=not (codebook or groups))
         _check_resources(config)
         reviews = read_reviews(open_sources(data, how), how.by)
         models = choose_models(config, reviews, bool(listed), is_encoder_named=bool(self.encoder))
 
         from addml import pipeline
 
-        asked = pipeline.Request(groups, depth, codebook, corrections, listed, how, teacher)
-        self._model, analysis, taught = pipeline.fit(reviews, asked, models)
-        self._result = Result(self._model, analysis, taught)
+        asked = pipeline.Request(
+            groups=groups,
+            depth=depth,
+            codebook=codebook or kept.codebook,
+            edits=kept.edits.without(kept.answered).overruled_by(corrections),
+            answered=kept.answered,
+            listed=listed,
+            reading=how,
+            teacher=teacher,
+            notes=notes,
+        )
+        self._model, analysis = pipeline.fit(reviews, asked, models)
+        self._result = Result(self._model, analysis, None if earlier is None else Path(earlier))
         return self
 
     def transform(self, data: Any, **reading: Any) -> Result:
@@ -126,7 +142,7 @@ class AspectModel:
         from addml import pipeline
 
         budget = self._within_budget(model.network.config).tagger_budget
-        return Result(model, pipeline.apply(reviews, model, source, budget), Edits())
+        return Result(model, pipeline.apply(reviews, model, source, budget))
 
     def encode(self, items: Any) -> np.ndarray:
         """[items, width] vectors of length 1 in the learned space.
@@ -173,8 +189,6 @@ class AspectModel:
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write a run's folder. A loaded model writes only `model/`."""
-        from addml.store.models import save_model
-
         if hasattr(self, "_result"):
             return self._result.save(folder)
         model = self._fitted()
@@ -233,19 +247,22 @@ def load(
         encoder: where the model's encoder is now, if that has moved.
         composer: your own composer, if the model was learned with one.
     """
-    from addml.store.models import load_model
-
     saved = load_model(Path(folder), composer)
     model = AspectModel(recipe=saved.network.config, encoder=encoder)
     model._model = saved
     return model
 
 
-def ask(folder: str | os.PathLike[str], *, sentences: bool = True) -> str:
-    """The question for a chat model about the run in a folder. Nothing is sent anywhere."""
-    from addml.store.questions import saved_question
+def ask(folder: str | os.PathLike[str], *, sentences: bool = True, read: int = 0) -> str:
+    """The question for a chat model about the run in a folder. Nothing is sent anywhere.
 
-    return saved_question(Path(folder), sentences).text
+    With `read`, it asks for the codes of so many whole sentences, and not for groups of phrases.
+    """
+    from addml.store.questions import coding_question, phrase_question
+
+    if read := sentences_to_read(read, sentences):
+        return coding_question(Path(folder), read)
+    return phrase_question(Path(folder), sentences)
 
 
 def _check_resources(config: Config) -> None:

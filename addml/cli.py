@@ -38,7 +38,7 @@ _EXAMPLES = {
         "addml group reviews.csv --out run --llm MODEL --llm-url http://localhost:11434/v1",
     ],
     "apply": ["addml apply run next-month.csv --out run-2"],
-    "ask": ["addml ask run", "addml ask run --no-sentences"],
+    "ask": ["addml ask run", "addml ask run --no-sentences", "addml ask run --read 600"],
 }
 
 
@@ -70,6 +70,9 @@ def _parser() -> argparse.ArgumentParser:
             "run", type=Path, metavar="RUN_DIR", help="the --out of an earlier run"
         )
     ask.add_argument("--no-sentences", action="store_true", help="quote nothing from the reviews")
+    ask.add_argument(
+        "--read", type=int, default=0, metavar="N", help="ask it to code N whole sentences"
+    )
     for command in (group, apply):
         add = command.add_argument
         add("inputs", type=Path, nargs="+", metavar="INPUT", help=_FORMATS)
@@ -87,12 +90,16 @@ def _parser() -> argparse.ArgumentParser:
         type=Path,
         action="append",
         metavar="FILE",
-        help="your corrections, as phrase,group rows, or a chat model's answer; may be repeated",
+        help="your corrections or coded sentences, or a chat model's answer; may be repeated",
+    )
+    add(
+        "--fresh", action="store_true", help="drop the corrections and codebook of the run in --out"
     )
     add("--phrases", type=Path, metavar="FILE", help="look for these phrases, in any language")
     add("--topics", type=Path, metavar="FILE", help="your own topics: a list, or a codebook")
     add("--llm", metavar="MODEL", help="let this language model teach the taxonomy")
     add("--llm-url", metavar="URL", help="its OpenAI-compatible server; a key is in ADDML_LLM_KEY")
+    add("--llm-read", type=int, default=0, metavar="N", help="send it N whole sentences to code")
     add("--llm-no-sentences", action="store_true", help="send it phrases alone, and no quotations")
     add("--llm-timeout", type=float, default=600, metavar="SECONDS", help="default: %(default)s")
     add("--finder", choices=("tagger", "rules"), help="what finds opinions (default: the tagger)")
@@ -114,7 +121,8 @@ def _reading(flags: argparse.Namespace) -> dict[str, Any]:
 def _demo(flags: argparse.Namespace) -> None:
     log.info("The demo's reviews are synthetic")
     with resources.as_file(resources.files("addml") / "synthetic-reviews.csv") as sample:
-        _publish(flags.out, [], lambda: addml.AspectModel().fit_transform(sample, by="product"))
+        fit = addml.AspectModel().fit_transform
+        _publish(flags.out, [], lambda: fit(sample, by="product", earlier=flags.out))
 
 
 def _group(flags: argparse.Namespace) -> None:
@@ -122,12 +130,16 @@ def _group(flags: argparse.Namespace) -> None:
         flags.recipe, **{"word_vectors": flags.word_vectors, **parse_settings(flags.set)}
     )
     options = "groups", "depth", "encoder", "seed", "finder", "tagger", "read_all"
-    chosen = {name: getattr(flags, name) for name in (*options, "llm", "llm_url", "llm_timeout")}
+    chosen = {
+        name: getattr(flags, name)
+        for name in (*options, "llm", "llm_url", "llm_timeout", "llm_read")
+    }
     model = addml.AspectModel(recipe=recipe, llm_sentences=not flags.llm_no_sentences, **chosen)
 
     def fit() -> "addml.Result":
         lists = {"edits": flags.edits, "phrases": flags.phrases, "topics": flags.topics}
-        return model.fit_transform(flags.inputs, **lists, **_reading(flags))
+        earlier = None if flags.fresh else flags.out
+        return model.fit_transform(flags.inputs, earlier=earlier, **lists, **_reading(flags))
 
     if flags.distributed and flags.llm:
         raise InputError("Each process would get its own answer. Give one as --edits, not --llm.")
@@ -142,7 +154,7 @@ def _group(flags: argparse.Namespace) -> None:
 
 
 def _ask(flags: argparse.Namespace) -> None:
-    print(addml.ask(flags.run, sentences=not flags.no_sentences))
+    print(addml.ask(flags.run, sentences=not flags.no_sentences, read=flags.read))
     log.info("Paste that into a chat model, save its answer, and rerun with --edits ANSWER_FILE")
 
 

@@ -10,10 +10,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from addml.edits.teacher import sentences_to_read
 from addml.store.folder import publishing
 
 if TYPE_CHECKING:
-    from addml.edits.table import Edits
     from addml.report.analysis import Analysis
     from addml.report.findings import Findings
     from addml.store.models import Model
@@ -27,8 +27,9 @@ Rows = list[dict[str, Any]]
 class Result:
     """What one input says. `AspectModel.transform` makes it, and a notebook shows its report."""
 
-    def __init__(self, model: Model, analysis: Analysis, taught: Edits) -> None:
-        self._model, self._analysis, self._taught = model, analysis, taught
+    def __init__(self, model: Model, analysis: Analysis, earlier: Path | None = None) -> None:
+        self._model, self._analysis = model, analysis
+        self._earlier = earlier  # the run that it went on from
 
     @cached_property
     def groups(self) -> Rows:
@@ -68,7 +69,7 @@ class Result:
 
     @property
     def moved(self) -> Rows:
-        """The unlisted phrases that followed the edits: `phrase`, `was` and `now`."""
+        """What followed the edits: `phrase`, `was`, `now`, and `sentence` if an example drew it."""
         return list(map(dataclasses.asdict, self._analysis.topics.moved))
 
     @cached_property
@@ -95,9 +96,9 @@ class Result:
         """Which columns were read, and what was skipped or odd."""
         return [*self._analysis.notes, *self._findings.notes]
 
-    def question(self, sentences: bool = True) -> str:
+    def question(self, sentences: bool = True, read: int = 0) -> str:
         """The question for a chat model, as `addml ask` prints it. Its answer is valid `edits`."""
-        return self._analysis.question(sentences).text
+        return self._analysis.question(sentences, sentences_to_read(read, sentences))
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the tables, the tree, the report and the model, as the command does."""
@@ -105,13 +106,16 @@ class Result:
             self._write(draft, Path(folder))
 
     def _write(self, draft: Path, out: Path) -> None:
-        from addml.store.earlier import keep_dropped_edits, refuse_trained_model
+        from addml.store.earlier import keep_dropped, refuse_trained_model
         from addml.store.writing import write_run
 
         if self._analysis.earlier:
             refuse_trained_model(out)
-        write_run(self._model, self._analysis, self._findings, self._taught, draft)
-        keep_dropped_edits(out, self._model.edits)
+        write_run(self._model, self._analysis, self._findings, draft)
+        steering = self._model.steering
+        is_rerun = self._earlier is not None and self._earlier.resolve() == out.resolve()
+        if not self._analysis.earlier:
+            keep_dropped(out, None if is_rerun else steering.edits, bool(steering.codebook))
 
     @cached_property
     def _findings(self) -> Findings:

@@ -3,11 +3,12 @@
 import csv
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-_COLUMNS = ("phrase", "group", "parent")
-_THINKING = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
+_ID = re.compile(r"[0-9a-f]{7}")
+# Some servers leave out the opening tag, which their template has already written.
+_THINKING = re.compile(r"<think>.*?(?:</think>|$)|\A(?:(?!<think>).)*</think>", re.DOTALL)
 _FENCE = re.compile(r"\s*(?:```|~~~)")
 _RULE = re.compile(r"[\s|:]*-[\s|:-]*")  # under the header of a Markdown table
 _BAR = re.compile(r"(?<!\\)\|")
@@ -19,18 +20,31 @@ _NOTHING = ("-", "–", "—", "none", "n/a", "null", "(none)", "(empty)")
 _LONGEST_LINE = 2000
 
 
-class Row(NamedTuple):
+class PhraseRow(NamedTuple):
     phrase: str
     group: str
     parent: str
+
+
+class CodeRow(NamedTuple):
+    id: str  # of its sentence
+    phrase: str
+    group: str
+    sentiment: str
+    issue: str
 
 
 @dataclass(frozen=True)
 class Answer:
     """Rows as the model wrote them. None of them is checked yet."""
 
-    rows: list[Row]
-    is_cut_short: bool = False  # whether it broke off, so that its last row was left out
+    rows: list[PhraseRow]
+    codes: list[CodeRow] = field(default_factory=list)
+    is_cut_short: bool = False  # whether it broke off, so that its end was left out
+
+    def __add__(self, other: "Answer") -> "Answer":
+        is_cut_short = self.is_cut_short or other.is_cut_short
+        return Answer(self.rows + other.rows, self.codes + other.codes, is_cut_short)
 
 
 def is_answer(lines: Iterable[str]) -> bool:
@@ -46,7 +60,11 @@ def is_answer(lines: Iterable[str]) -> bool:
         line = line.strip()[:_LONGEST_LINE]
         if number == 0 and _SAVED_ROW.fullmatch(line) and not _header_separator(line):
             return False  # a spreadsheet of something else
-        if _FENCE.match(line):
+        if number == 0 and (mark := _header_separator(line)) and "id" in _names(line, mark):
+            return "sentence" not in _names(line, mark) and "sentiment" in _names(line, mark)
+        if not separator and line[:1] != "|" and _is_of_sentences(line):
+            return False  # whose cells are prose
+        if _FENCE.match(line) or "</think>" in line:
             return True
         if not separator and (line.startswith("|") or " | " in line):
             return True
@@ -58,26 +76,49 @@ def is_answer(lines: Iterable[str]) -> bool:
 
 
 def parse_answer(text: str, is_cut_short: bool = False) -> Answer:
-    """The rows of every Markdown or CSV table of phrases.
+    """The rows of every Markdown or CSV table of phrases or of codes.
 
     >>> parse_answer("Sure!\\n| Phrase | Group |\\n|--|--|\\n| **mic** | Calls |\\nBye.").rows
-    [Row(phrase='mic', group='Calls', parent='')]
+    [PhraseRow(phrase='mic', group='Calls', parent='')]
     """
     lines = [line.strip()[:_LONGEST_LINE] for line in _THINKING.sub("", text).strip().splitlines()]
-    separator, header, rows, last_row = "|", list(_COLUMNS), [], None
+    separator, header = "|", list(PhraseRow._fields)
+    found: dict[int, PhraseRow | CodeRow] = {}  # by line
     for number, line in enumerate(lines):
-        if found := _header_separator(line):
-            separator, header = found, _names(line, found)
+        if mark := _header_separator(line):
+            separator, header = mark, _names(line, mark)
         elif "|" in line and _is_rule(lines[number + 1 : number + 2]):
             header = []  # a table of something else
         elif header and _is_row(line, separator, len(header)):
-            cells = dict(zip(header, _cells(line, separator), strict=False))
-            phrase, group, parent = (cells.get(name, "") for name in _COLUMNS)
-            rows.append(Row(phrase, group, "" if parent.lower() in _NOTHING else parent))
-            last_row = number
-    if last_row == len(lines) - 1 and (is_cut_short or _breaks_off(lines, separator)):
-        return Answer(rows[:-1], is_cut_short=True)
-    return Answer(rows, is_cut_short)
+            found[number] = _row(header, _cells(line, separator))
+    last = found.get(len(lines) - 1)
+    if last and (is_cut_short or _breaks_off(lines, separator)):
+        del found[len(lines) - 1]
+        is_cut_short = True
+    rows = [row for row in found.values() if isinstance(row, PhraseRow)]
+    codes = [row for row in found.values() if isinstance(row, CodeRow)]
+    if codes and is_cut_short:  # the last sentence may lack some of its rows
+        codes = [
+            row for row in codes if row.id != (last if isinstance(last, CodeRow) else codes[-1]).id
+        ]
+    return Answer(rows, codes, is_cut_short)
+
+
+def _row(header: list[str], cells: list[str]) -> PhraseRow | CodeRow:
+    """A row that starts with a sentence's id is a code, also where the header was left out."""
+    if "id" not in header and len(cells) > 2 and _ID.fullmatch(cells[0]):
+        header = list(CodeRow._fields)
+    named = dict.fromkeys([*PhraseRow._fields, *CodeRow._fields], "") | dict(
+        zip(header, cells, strict=False)
+    )
+    named |= {name: "" for name in ("parent", "issue") if named[name].lower() in _NOTHING}
+    if "id" in header and ("sentiment" in header or _ID.fullmatch(named["id"])):
+        return CodeRow(*(named[name] for name in CodeRow._fields))
+    return PhraseRow(*(named[name] for name in PhraseRow._fields))
+
+
+def _is_of_sentences(line: str) -> bool:
+    return any(len(names := _names(line, mark)) > 1 and "sentence" in names for mark in ",\t;")
 
 
 def _is_rule(lines: list[str]) -> bool:

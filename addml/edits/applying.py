@@ -10,7 +10,6 @@ import numpy as np
 
 from addml.edits.corrections import Corrections
 from addml.edits.followers import follow, making_way, replaced_groups
-from addml.errors import some
 from addml.opinions.points import Points
 from addml.opinions.records import Mentions, Opinions
 from addml.progress import announce
@@ -64,19 +63,18 @@ def correct_topics(
             request.settings.neighbours,
         )
     topics = assigned(coder)
-    if labels is None and request.groups and len(topics.groups) > request.groups:
+    most = request.groups and request.groups + (other in seen.groups and other in topics.groups)
+    if labels is None and most and len(topics.groups) > most:
         centres = points.means(points.vectors, topics.labels, len(topics.groups))
         sizes, fixed = np.bincount(topics.labels + 1)[1:], {*corrections.names, root, other}
-        coder = coder.renamed(making_way(request.groups, topics.groups, centres, sizes, fixed))
+        coder = coder.renamed(making_way(most, topics.groups, centres, sizes, fixed))
         topics = assigned(coder)
 
     warnings = []
-    if request.groups and len(topics.groups) > request.groups:
+    if most and len(topics.groups) > most:
         warnings.append(
             f"Warning: the edits need {len(topics.groups):,} groups, not {request.groups:,}."
         )
-    if absent := [repr(name) for name in moves if name not in topics.taxonomy.parents]:
-        warnings.append(f"Warning: there is no group {some(absent)}; its parent is kept for later.")
     now = np.array([*topics.groups, IGNORE], object)[topics.of_phrase]
     followers = np.flatnonzero(~corrections.is_listed & (now != was))
     topics = replace(

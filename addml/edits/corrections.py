@@ -10,6 +10,8 @@ from addml.edits.table import Edits
 from addml.errors import some
 from addml.opinions.records import Mentions
 from addml.progress import announce
+from addml.topics.coder import Coder
+from addml.topics.records import Topics
 from addml.topics.taxonomy import IGNORE, TOP, Taxonomy
 
 # Edits teach if they place this many phrases one by one, a fair share of all phrases or mentions,
@@ -48,14 +50,16 @@ class Corrections:
         return sorted(set(self.listed) - {None, IGNORE})
 
 
-def match_edits(edits: Edits, mentions: Mentions, seen: Taxonomy) -> Corrections:
-    """`seen` is of the same reviews, read without the edits."""
-    before = np.array(list(map(lookup(seen.group_of, mentions.fold), mentions.phrases)), object)
+def match_edits(edits: Edits, mentions: Mentions, seen: Taxonomy, coder: Coder) -> Corrections:
+    """`seen` and `coder` are of the same reviews, read without the edits."""
+    renamed = _renamed(edits, [*seen.parents, *filter(None, [*coder.groups, coder.root])])
+    group_of = {spelling: renamed.get(group, group) for spelling, group in seen.group_of.items()}
+    before = np.array(list(map(lookup(group_of, mentions.fold), mentions.phrases)), object)
     listed = np.array(list(map(lookup(edits.groups, mentions.fold), mentions.phrases)), object)
     whole = _listed_whole(before, listed, mentions.counts)
-    successors = _renamed_in_case(edits, seen) | _namesakes(mentions, before, listed, seen)
     remaining = set(before[before == listed])
-    successors |= {group: name for group, name in whole.items() if group not in remaining}
+    successors = {group: name for group, name in whole.items() if group not in remaining}
+    successors = {old: successors.get(new, new) for old, new in renamed.items()} | successors
     is_grouped = np.array([name not in (None, IGNORE) for name in listed])
     # To list all of a group's phrases renames it. Their mentions in other groups stay there.
     heirs = {group: successors.get(group, group) for group in whole}
@@ -76,33 +80,28 @@ def _listed_whole(before: np.ndarray, listed: np.ndarray, counts: np.ndarray) ->
     return {g: str(names.most_common(1)[0][0]) for g, names in votes.items() if None not in names}
 
 
-def _renamed_in_case(edits: Edits, seen: Taxonomy) -> dict[str, str]:
-    """A node that an edit spells in another case is that node, and takes that spelling."""
-    names = {*edits.groups.values(), *edits.parents, *edits.parents.values()}
-    spelled = {name.lower(): name for name in sorted(names - {*seen.parents, IGNORE, TOP})}
-    return {
-        node: spelled[node.lower()]
-        for node in seen.parents
-        if node.lower() in spelled and node not in names
-    }
+def _renamed(edits: Edits, nodes: list[str]) -> dict[str, str]:
+    """The new name of each node that has one, in the edits' order.
+
+    A node that an edit spells in another case is that node, and takes that spelling.
+    """
+    names = set(edits.names())
+    spelled = {name.lower(): name for name in sorted(names - {*nodes, IGNORE, TOP})}
+    turn = {name.lower(): i for i, name in enumerate(edits.renames)}
+    renamed = {}
+    for node in sorted(nodes, key=lambda node: turn.get(node.lower(), -1)):
+        name = edits.last_name(node)
+        renamed[node] = name if name in names else spelled.get(name.lower(), name)
+    return {node: name for node, name in renamed.items() if name != node}
 
 
-def _namesakes(
-    mentions: Mentions, before: np.ndarray, listed: np.ndarray, seen: Taxonomy
-) -> dict[str, str]:
-    """A new name that is a group's commonest phrase, as "battery" may be, means that group."""
-    commonest = {group: i for i, group in reversed(list(enumerate(before)))}
-    names, found = set(listed), {}
-    for group, phrase in commonest.items():
-        name = mentions.phrases[phrase]
-        if (
-            name in names
-            and name not in seen.parents
-            and listed[phrase] is None
-            and group not in names
-        ):
-            found[group] = name
-    return found
+def note_unmet(edits: Edits, topics: Topics) -> list[str]:
+    """Of the parents and new names that found no group."""
+    names = [*edits.parents, *map(edits.last_name, edits.renames)]
+    absent = [repr(name) for name in dict.fromkeys(names) if name not in topics.taxonomy.parents]
+    return [f"Warning: there is no group {some(absent)}; its edit is kept for later."] * bool(
+        absent
+    )
 
 
 def _warnings(edits: Edits, mentions: Mentions) -> list[str]:

@@ -1,108 +1,132 @@
-"""A person's corrections: a table of `phrase, group` rows, with an optional `parent`."""
+"""Corrections as one table: of phrases, of sentences, and of the groups' names and parents."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from addml.corpus.lists import clean, listed_rows, open_lists
 from addml.corpus.spelling import Fold, fold
-from addml.corpus.table import Table
-from addml.errors import InputError, some
-from addml.topics.taxonomy import IGNORE, TOP, check_cycles
+from addml.edits.codes import Code, overruled
+from addml.topics.taxonomy import IGNORE
 
-COLUMNS = ("phrase", "group", "parent")
+AUTO = "(auto)"
+"""In place of a group, a parent or a new name: take back the earlier correction."""
+
+
+class Row(NamedTuple):
+    """A row of an edits file."""
+
+    phrase: str = ""
+    group: str = ""
+    parent: str = ""
+    sentence: str = ""
+    sentiment: str = ""
+    issue: str = ""
+    start: str = ""
+    rename: str = ""
+
+
+COLUMNS = Row._fields
 
 
 @dataclass(frozen=True)
 class Edits:
-    """Lower-cased phrases with their groups, and groups with their parents."""
+    """Names that differ only in case are one."""
 
-    groups: dict[str, str] = field(default_factory=dict)
-    parents: dict[str, str] = field(default_factory=dict)
+    groups: dict[str, str] = field(default_factory=dict)  # of lower-cased phrases
+    parents: dict[str, str] = field(default_factory=dict)  # of groups and headings
+    renames: dict[str, str] = field(default_factory=dict)  # their new names; one in use merges
+    codes: list[Code] = field(default_factory=list)
 
-    def __bool__(self) -> bool:
-        return bool(self.groups or self.parents)
+    def __len__(self) -> int:
+        return len(self.groups) + len(self.parents) + len(self.renames) + len(self.codes)
 
     def overruled_by(self, others: "Edits", key: Fold = fold) -> "Edits":
         """Both, without those of these that the others contradict."""
-        taken = set(map(key, others.groups))
         spelled = {name.lower(): name for name in others.names()}
+        own = self._with_names(lambda name: spelled.get(name.lower(), name))
+        taken = set(map(key, others.groups))
+        return Edits(
+            {phrase: name for phrase, name in own.groups.items() if key(phrase) not in taken}
+            | others.groups,
+            _joined(own.parents, others.parents),
+            _joined(self.renames, others.renames),
+            overruled(own.codes, others.codes),
+        )
 
-        def respelled(name: str) -> str:
-            return spelled.get(name.lower(), name)
+    def in_force(self) -> "Edits":
+        """Without the rows that take a correction back."""
+        tables = self.groups, self.parents, self.renames
+        groups, parents, renames = ({k: v for k, v in x.items() if v != AUTO} for x in tables)
+        return Edits(groups, parents, renames, [code for code in self.codes if code.group != AUTO])
 
-        groups = {p: respelled(name) for p, name in self.groups.items() if key(p) not in taken}
-        parents = dict(others.parents)
-        for name, parent in (map(respelled, link) for link in self.parents.items()):
+    def without(self, others: "Edits") -> "Edits":
+        """The rows that the others do not have too."""
+        pairs = zip(self._tables(), others._tables(), strict=True)
+        groups, parents, renames = ({k: v for k, v in a.items() if b.get(k) != v} for a, b in pairs)
+        shared = set(others.codes)
+        return Edits(groups, parents, renames, [code for code in self.codes if code not in shared])
+
+    def renamed(self) -> "Edits":
+        """With each group and heading under its last name."""
+        edits = self._with_names(self.last_name)
+        parents: dict[str, str] = {}
+        is_merged = {name: self.last_name(name) != name for name in self.parents}
+        for old in sorted(self.parents, key=is_merged.__getitem__):  # a name's own parent wins
+            name, parent = self.last_name(old), self.last_name(self.parents[old])
             if name not in parents and not closes_cycle(parents, name, parent):
                 parents[name] = parent
-        return Edits(groups | others.groups, parents)
+        return replace(edits, parents=parents)
+
+    def last_name(self, name: str) -> str:
+        """What a group or a heading is called after all renames."""
+        renames = {old.lower(): new for old, new in self.renames.items()}
+        while name.lower() in renames:
+            name = renames.pop(name.lower())
+        return name
 
     def names(self) -> list[str]:
         """Of every group and heading."""
-        return [*self.groups.values(), *self.parents, *self.parents.values()]
-
-    def rows(self) -> list[tuple[str, str, str]]:
-        """As an edits file has them, under `COLUMNS`."""
-        rows = [(phrase, group, "") for phrase, group in self.groups.items()]
-        return rows + [("", group, parent) for group, parent in self.parents.items()]
+        coded = [code.group for code in self.codes if code.group]
+        parents = [*self.parents, *self.parents.values()]
+        return [*self.groups.values(), *parents, *coded, *self.renames.values()]
 
     def wanted(self) -> list[str]:
         """The phrases that were given a real group."""
         return [phrase for phrase, group in self.groups.items() if group != IGNORE]
 
+    def rows(self) -> Iterator[Row]:
+        """As an edits file has them."""
+        yield from (Row(phrase, group) for phrase, group in self.groups.items())
+        yield from (Row("", group, parent) for group, parent in self.parents.items())
+        yield from (Row("", old, rename=new) for old, new in self.renames.items())
+        for code in self.codes:
+            yield Row(**code._asdict() | {"start": "" if code.start is None else str(code.start)})
 
-def read_edits(source: Any) -> Edits:
-    """Edits from a file, a data frame, a list of rows as dictionaries, or a {phrase: group}."""
-    if source is None:
-        return Edits()
-    if isinstance(source, Mapping):
-        source = [{"phrase": phrase, "group": group} for phrase, group in source.items()]
-    groups: dict[str, tuple[str, int]] = {}
-    parents: dict[str, tuple[str, int]] = {}
-    spelled = {name.strip("()"): name for name in (IGNORE, TOP)}  # other names join as they come
-    for table in open_lists(source, (*COLUMNS, "phrases", "groups"), "phrase"):
-        for number, phrase, *names in _rows(table):
-            group, parent = (spelled.setdefault(name.lower().strip("()[]"), name) for name in names)
-            group = names[0] if group == TOP and "(" not in names[0] else group  # a garment, say
-            if not group or group == TOP or parent == IGNORE or not (phrase or parent):
-                raise InputError(
-                    f"{table.name}, row {number}: give a phrase and its group, a phrase and "
-                    f"{IGNORE}, or a group and its parent; or delete the row."
-                )
-            if phrase:
-                _record(table, groups, phrase.lower(), group, number, "groups")
-            if parent and group != IGNORE:
-                _record(table, parents, group, parent, number, "parents")
-        check_cycles(table.name, parents)
-    return Edits(
-        *({key: value for key, (value, _) in given.items()} for given in (groups, parents))
-    )
+    def _tables(self) -> list[dict[str, str]]:
+        return [self.groups, self.parents, self.renames]
 
-
-def _rows(table: Table) -> list[tuple[int, str, str, str]]:
-    """Each row's number, phrase, group and parent."""
-    columns = [table.find(name, f"{name}s") for name in COLUMNS]
-    if (rows := listed_rows(table)) and (columns[1] is None or columns[0] is columns[2] is None):
-        raise InputError(
-            f"{table.name} needs a header with 'phrase' and 'group', and perhaps 'parent'. Its "
-            f"first row under any header is {some(map(repr, rows[0][1]))}."
+    def _with_names(self, name: Fold) -> "Edits":
+        return Edits(
+            {phrase: name(group) for phrase, group in self.groups.items()},
+            {name(group): name(parent) for group, parent in self.parents.items()},
+            self.renames,
+            [code._replace(group=name(code.group)) for code in self.codes],
         )
-    phrases, groups, parents = (
-        ["" if i is None else clean(c[i]) for _, c in rows] for i in columns
-    )
-    return list(zip((number for number, _ in rows), phrases, groups, parents, strict=True))
 
 
-def _record(
-    table: Table, given: dict[str, tuple[str, int]], key: str, value: str, row: int, what: str
-) -> None:
-    earlier, earlier_row = given.setdefault(key, (value, row))
-    if earlier != value:
-        raise InputError(
-            f"{table.name}, rows {earlier_row} and {row}: {key!r} has two {what}, {earlier!r} "
-            f"and {value!r}. Delete one of the rows."
-        )
+def _joined(earlier: Mapping[str, str], later: Mapping[str, str]) -> dict[str, str]:
+    """Links from name to name: the later ones, and the earlier ones that still fit among them."""
+    links = {name.lower(): to.lower() for name, to in later.items() if name.lower() != to.lower()}
+    taken, kept = {name.lower() for name in later}, {}
+    for name, to in earlier.items():
+        is_respelling = name.lower() == to.lower()
+        if name.lower() in taken or (
+            not is_respelling and closes_cycle(links, name.lower(), to.lower())
+        ):
+            continue
+        kept[name] = to
+        links |= {} if is_respelling else {name.lower(): to.lower()}
+    return kept | dict(later)
 
 
 def closes_cycle(parents: Mapping[str, str], name: str, parent: str) -> bool:

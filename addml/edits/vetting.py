@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from addml.corpus.spelling import Fold
-from addml.edits.answer import Answer, Row
-from addml.edits.table import Edits, closes_cycle
+from addml.edits.answer import Answer, PhraseRow
+from addml.edits.table import AUTO, Edits, closes_cycle
 from addml.errors import printable
 from addml.topics.taxonomy import IGNORE, OTHER, TOP, Taxonomy
 
@@ -40,7 +40,7 @@ def vet(
             dropped["unknown phrase(s)"] += 1
         elif spelling in groups:
             dropped["repeat(s)"] += 1
-        elif fault := _name_fault(group):
+        elif fault := name_fault(group):
             dropped[fault] += 1
         elif codebook and group.lower() not in spelled:
             dropped["group(s) outside the codebook"] += 1
@@ -55,18 +55,22 @@ def vet(
     if answer.is_cut_short:
         dropped["row(s) where the table was cut short"] += 1
 
-    counted = ", ".join(f"{count:,} {what}" for what, count in dropped.items())
-    losses = f" Dropped: {counted}." if dropped else ""
     if reason := _why_unusable(groups, rows, seen, least):
-        return Vetted(Edits(), f"Warning: the answer was set aside, since {reason}.{losses}")
+        return Vetted(
+            Edits(), f"Warning: the answer was set aside, since {reason}.{losses(dropped)}"
+        )
     if not codebook:
         parents = _whole_tree(parents, set(groups.values()) - set(reserved))
     used = f"places {len(groups):,} phrases in {len(set(groups.values())):,} groups"
     opening = "Warning: the" if dropped else "The"
-    return Vetted(Edits(groups, parents), f"{opening} language model's answer {used}.{losses}")
+    return Vetted(
+        Edits(groups, parents), f"{opening} language model's answer {used}.{losses(dropped)}"
+    )
 
 
-def _one_phrase_each(rows: list[Row], known: dict[str, str], fold: Fold) -> Iterator[Row]:
+def _one_phrase_each(
+    rows: list[PhraseRow], known: dict[str, str], fold: Fold
+) -> Iterator[PhraseRow]:
     """Models often put several phrases in one cell, or repeat a phrase's use after it."""
     for row in rows:
         phrase = row.phrase.partition(" :: ")[0]
@@ -75,10 +79,17 @@ def _one_phrase_each(rows: list[Row], known: dict[str, str], fold: Fold) -> Iter
         yield from (row._replace(phrase=part) for part in (parts if is_list else [phrase]))
 
 
-def _name_fault(name: str) -> str:
+def losses(dropped: Counter[str]) -> str:
+    """The end of a note."""
+    counted = ", ".join(f"{count:,} {what}" for what, count in dropped.items())
+    return f" Dropped: {counted}." if dropped else ""
+
+
+def name_fault(name: str) -> str:
+    """Why it cannot be a name, if it cannot."""
     if len(name) > LONGEST_NAME:
         return "overlong name(s)"
-    is_name = name and name.lower() != TOP and printable(name) == name
+    is_name = name and name.lower() not in (TOP, AUTO) and printable(name) == name
     return "" if is_name else "missing or unusable name(s)"
 
 
@@ -86,7 +97,7 @@ def _add_parent(parents: dict[str, str], group: str, parent: str) -> str:
     """Record the parent, or say what is wrong with it."""
     if parent.lower() in (TOP, group.lower()):
         return ""
-    if fault := _name_fault(parent):
+    if fault := name_fault(parent):
         return fault
     if closes_cycle(parents, group, parent):
         return "parent(s) in a cycle"
@@ -94,7 +105,7 @@ def _add_parent(parents: dict[str, str], group: str, parent: str) -> str:
     return ""
 
 
-def _why_unusable(groups: dict[str, str], rows: list[Row], seen: Taxonomy, least: int) -> str:
+def _why_unusable(groups: dict[str, str], rows: list[PhraseRow], seen: Taxonomy, least: int) -> str:
     if not rows:
         return "it holds no table of phrase, group and parent"
     with_phrase = sum(bool(row.phrase) for row in rows)

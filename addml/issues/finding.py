@@ -1,6 +1,9 @@
 """Find an input's issues, or follow those of a saved run and add the new ones."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -28,19 +31,20 @@ def find_issues(
     opinions: Opinions,
     topics: Topics,
     tagger: Tagger | None,
+    named: Mapping[int, str],
     saved: Coders | None = None,
     saved_reviews: int = 0,
 ) -> tuple[Issues, Coders]:
     """The issues, and the coders that give them. A vague mention is in none.
 
-    `tagger` is the one that gave the opinions their vectors, if any did.
+    `tagger` is the one that gave the opinions their vectors, if any did. `named` has the issue
+    that edits give to some mentions.
     """
-    search = _Search.of(opinions, topics, tagger)
+    search = _Search.of(opinions, topics, tagger, named)
     coders, parts = {}, []
     taken = {label.lower() for coder in (saved or {}).values() for label in coder.labels}
-    for kind, (polarity, is_wish) in _KINDS.items():
-        is_kind = (opinions.polarity == polarity) & (opinions.wish == is_wish)
-        which = np.flatnonzero(search.is_eligible & is_kind)
+    taken |= {name.lower() for name in named.values()}
+    for kind, which in search.kinds.items():
         least: float = search.settings.least_reviews
         if earlier := (saved or {}).get(kind):
             exemplar = search.assign(earlier, which)
@@ -49,15 +53,43 @@ def find_issues(
         coder, exemplar = search.fit(which, kind, earlier, least, taken)
         parts += [(kind, bool(earlier), *each) for each in search.members(coder, which, exemplar)]
         coders[kind] = earlier or coder
+    return _as_issues(parts, topics, search.evidence), coders
 
+
+def follow_issues(opinions: Opinions, topics: Topics, coders: Coders) -> Issues:
+    """The issues that these coders give, and no new ones."""
+    search, parts = _Search.of(opinions, topics, None, {}), []
+    for kind, which in search.kinds.items():
+        members = search.members(coders[kind], which, search.assign(coders[kind], which))
+        parts += [(kind, False, *each) for each in members]
+    return _as_issues(parts, topics, search.evidence)
+
+
+def _as_issues(
+    parts: list[tuple[str, bool, str, np.ndarray]], topics: Topics, evidence: Evidence
+) -> Issues:
+    """From each one's kind, whether it is new, its label and its mentions."""
     found: list[Issue] = []
     of = np.full(len(topics.labels), -1, np.int32)
     for kind, is_new, label, mentions in parts:
         of[mentions] = len(found)
         group = int(np.bincount(topics.labels[mentions]).argmax())
-        quote = search.evidence.quote(mentions[topics.labels[mentions] == group])
+        quote = evidence.quote(mentions[topics.labels[mentions] == group])
         found.append(Issue(label, *_KINDS[kind], group, quote, is_new))
-    return Issues(found, of, search.evidence.fit), coders
+    return Issues(found, of, evidence.fit)
+
+
+def _kinds(opinions: Opinions, is_eligible: np.ndarray, named: np.ndarray) -> dict[str, np.ndarray]:
+    """The mentions of each kind. Those that share a name are of the kind that most of them are."""
+    kind = np.full(len(named), -1)
+    for number, (polarity, is_wish) in enumerate(_KINDS.values()):
+        kind[is_eligible & (opinions.polarity == polarity) & (opinions.wish == is_wish)] = number
+    which = np.flatnonzero(named.astype(bool) & (kind >= 0))
+    for name in set(named[which]):
+        own = which[named[which] == name]
+        usual = own[kind[own] == np.bincount(kind[own]).argmax()][0]
+        kind[own] = np.where(opinions.polarity[own] == opinions.polarity[usual], kind[usual], -1)
+    return {name: np.flatnonzero(kind == number) for number, name in enumerate(_KINDS)}
 
 
 @dataclass(frozen=True)
@@ -65,21 +97,27 @@ class _Search:
     opinions: Opinions
     tagger: Tagger | None
     settings: IssueSettings
-    is_eligible: np.ndarray  # [mentions] all but verdicts and ignored phrases
+    kinds: dict[str, np.ndarray]  # the mentions of each, without verdicts and ignored phrases
+    named: np.ndarray  # [mentions] the issue that edits give each, or an empty text
     is_vague: np.ndarray  # [mentions] filled in as they are assigned
     evidence: Evidence  # whose `fit` is too
     review: np.ndarray  # [mentions]
     verdict_shares: np.ndarray  # [mentions] high where the phrase names the thing reviewed
 
     @classmethod
-    def of(cls, opinions: Opinions, topics: Topics, tagger: Tagger | None) -> "_Search":
+    def of(
+        cls, opinions: Opinions, topics: Topics, tagger: Tagger | None, named: Mapping[int, str]
+    ) -> "_Search":
         mentions, groups = opinions.mentions, np.array(topics.groups)
         is_topic = (groups != topics.taxonomy.root) | (len(groups) == 1)
+        names = np.full(len(mentions.row), "", object)
+        names[list(named)] = list(named.values())
         return cls(
             opinions=opinions,
             tagger=tagger if opinions.vectors else None,
             settings=IssueSettings() if opinions.vectors else BY_WORDS,
-            is_eligible=(topics.labels >= 0) & is_topic[topics.labels],
+            kinds=_kinds(opinions, (topics.labels >= 0) & is_topic[topics.labels], names),
+            named=names,
             is_vague=np.zeros(len(mentions.row), bool),
             evidence=Evidence.of(opinions),
             review=mentions.rows.review[mentions.row],
@@ -94,6 +132,10 @@ class _Search:
             exemplar, self.evidence.fit[block] = coder.nearest(vectors)
             near = block[exemplar >= 0]
             self.is_vague[near] = [is_vague(*x) for x in self.opinions.mentions.spans.take(near)]
+            for i in np.flatnonzero(self.named[block].astype(bool)):
+                name = self.named[block[i]]
+                exemplar[i] = coder.labels.index(name) if name in coder.labels else -1
+                self.is_vague[block[i]] = False
             found.append(exemplar)
         return np.concatenate(found)
 
@@ -115,22 +157,24 @@ class _Search:
     ) -> tuple[IssueCoder, np.ndarray]:
         """A coder for these mentions, and [which] their exemplars. `taken` gains its labels."""
         polarity, is_wish = _KINDS[kind]
-        coder = self._unlabelled(which, earlier)
+        coder = self._with_named(self._unlabelled(which, earlier), which)
         exemplar = self.assign(coder, which)
         sizes = [self._reviews(which[exemplar == i]) for i in range(len(coder.labels))]
         is_kept = np.array(sizes) >= least_reviews
         if not is_kept.all():  # what is rare now must be free to count as new later
-            exemplars = coder.exemplars[is_kept]
-            coder = replace(coder, labels=[""] * len(exemplars), exemplars=exemplars)
+            kept = list(compress(coder.labels, is_kept))
+            coder = replace(coder, labels=kept, exemplars=coder.exemplars[is_kept])
             exemplar = self.assign(coder, which)
-        clusters = (which[exemplar == i] for i in range(len(coder.labels)))
-        offers = [self._offers(mentions, least_reviews) for mentions in clusters]
+        offers = [
+            {} if name else self._offers(which[exemplar == i], least_reviews)
+            for i, name in enumerate(coder.labels)
+        ]
         if self.tagger and any(offers):
             offers = read_alone(offers, polarity, is_wish, self.tagger)
         labels = []
-        for worths in offers:
+        for name, worths in zip(coder.labels, offers, strict=True):
             free = (text for text in sorted(worths) if text.lower() not in taken)
-            labels.append(max(free, key=worths.__getitem__, default=""))
+            labels.append(name or max(free, key=worths.__getitem__, default=""))
             taken.add(labels[-1].lower())
         return replace(coder, labels=labels), exemplar
 
@@ -156,6 +200,22 @@ class _Search:
         return IssueCoder(
             [""] * len(exemplars), exemplars, centre, settings.clusters.least_fit, topic_weight
         )
+
+    def _with_named(self, coder: IssueCoder, which: np.ndarray) -> IssueCoder:
+        """With an exemplar for each name that edits give twice, in place of those near it."""
+        named = self.named[which]
+        names = sorted(name for name, count in Counter(named).items() if name and count > 1)
+        if not names:
+            return coder
+        vectors = (
+            issue_vectors(self.opinions, which[named == x], coder.topic_weight) for x in names
+        )
+        exemplars = unit(np.array([unit(x - coder.centre).sum(axis=0) for x in vectors]))
+        others = coder.exemplars[
+            (coder.exemplars @ exemplars.T).max(axis=1) < self.settings.clusters.twins
+        ]
+        both = np.concatenate([exemplars, others]).astype(np.float16)
+        return replace(coder, labels=names + [""] * len(others), exemplars=both)
 
     def _offers(self, mentions: np.ndarray, least_reviews: float) -> dict[str, float]:
         """The labels that a cluster could have; none if it is vague, or too rare."""

@@ -135,19 +135,26 @@ def collect_mentions(
     key: Fold = fold,
 ) -> Mentions:
     """Spans of the reviews at `row`, with their spellings sorted into phrases."""
+    phrase, forms, key = sort_into_phrases(spans, key, search.groups)
+    notes = reviews.notes + announce(notes)
+    return Mentions(spans, row, phrase, forms, reviews.rows, texts, reviews.given, notes, key)
+
+
+def sort_into_phrases(
+    spans: Spans, key: Fold, groups: Mapping[str, str]
+) -> tuple[np.ndarray, list[dict[str, int]], Fold]:
+    """The `phrase`, `forms` and `fold` of `Mentions`. Variants in different `groups` part."""
     numbers: dict[str, int] = {}
     written = (numbers.setdefault(text[a:b].lower(), len(numbers)) for text, a, b in spans)
     form = np.fromiter(written, np.int32, len(spans))
     counts = dict(sorted(zip(numbers, np.bincount(form).tolist(), strict=True)))
-    if key is not fold:
+    if key is not fold and not isinstance(key, Widened):
         key = Widened(
             key, {fold(spelling): spelling for spelling in sorted(counts, key=counts.__getitem__)}
         )
-    forms = _sort_spellings(counts, key, lookup(search.groups, key))
+    forms = _sort_spellings(counts, key, lookup(groups, key))
     phrase_of = {spelling: phrase for phrase, group in enumerate(forms) for spelling in group}
-    phrase = np.array([phrase_of[spelling] for spelling in numbers], np.int32)[form]
-    notes = reviews.notes + announce(notes)
-    return Mentions(spans, row, phrase, forms, reviews.rows, texts, reviews.given, notes, key)
+    return np.array([phrase_of[spelling] for spelling in numbers], np.int32)[form], forms, key
 
 
 def nothing_found(reviews: Reviews, search: Search) -> InputError:

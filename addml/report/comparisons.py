@@ -104,4 +104,5 @@ def _comparable_nodes(counts: Counts, earlier: Tallies, topics: Topics) -> dict[
     # The saved run never looked for a new theme, and counted any mentions of one under "other".
     parents, other = topics.taxonomy.parents, topics.taxonomy.other
     new = {name for theme in topics.new_themes or [] for name in lineage(parents, theme)[:-1]}
-    return {name: x for name, x in then.items() if name not in new and not (new and name == other)}
+    left_out = {*new, *earlier.uncompared, other if new else None}
+    return {name: x for name, x in then.items() if name not in left_out}

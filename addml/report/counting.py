@@ -1,7 +1,7 @@
 """The one way of counting: reviews, for each node of the tree with all that is below it."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import sparse
@@ -73,6 +73,7 @@ class Tallies:
     bands: list[int] | None = None  # reviews in each band of length; format 1 has none
     critics: dict[str, list[int]] | None = None  # those of each band that criticise each node
     issues: dict[str, list[int]] | None = None  # and that raise each issue; from format 3 on
+    uncompared: list[str] = field(default_factory=list)  # nodes that later data fills otherwise
 
 
 def count_reviews(opinions: Opinions, topics: Topics, issues: Issues) -> Counts:
@@ -119,7 +120,7 @@ def count_reviews(opinions: Opinions, topics: Topics, issues: Issues) -> Counts:
     )
 
 
-def tally(counts: Counts, issues: Issues) -> Tallies:
+def tally(counts: Counts, issues: Issues, uncompared: list[str]) -> Tallies:
     mentioned, criticised = counts.by_node.mentioned, counts.by_node.criticised
     totals = np.stack([mentioned.sum(axis=0), criticised.sum(axis=0)], axis=1).tolist()
     in_band = members(counts.reviews.bands, BANDS)
@@ -130,6 +131,7 @@ def tally(counts: Counts, issues: Issues) -> Tallies:
         bands=in_band.sum(axis=1).tolist(),
         critics=dict(zip(counts.names, (in_band @ criticised).toarray().T.tolist(), strict=True)),
         issues={issue.label: row for issue, row in zip(issues.found, raising, strict=True)},
+        uncompared=uncompared,
     )
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from addml.edits.codes import sentences_of
 from addml.report.analysis import Analysis
 from addml.report.findings import Findings
 
@@ -20,12 +21,13 @@ def choose_reviews(analysis: Analysis, most: int) -> np.ndarray:
 def evidence(
     analysis: Analysis, findings: Findings, chosen: np.ndarray, uses: np.ndarray
 ) -> list[Any]:
-    """For each chosen review: its id, rating, segment, text and mentions.
+    """For each chosen review: its id, rating, segment, text, mentions and other sentences.
 
-    The mentions are one flat list, with eight numbers for each: the position of its use among those
+    The mentions are one flat list, with nine numbers for each: the position of its use among those
     that the page holds (`uses`, or -1); as JavaScript counts them, its start in the text, its
     length, and how far its sentence reaches before and after it; its polarity; how good an example
-    it is from 0 to 99; and its issue or -1.
+    it is from 0 to 99; its issue or -1; and its rank among the doubtful, -1, or -2 if it is coded.
+    A sentence with no mention has two numbers, its start and its length.
     """
     mentions, opinions, table = analysis.mentions, analysis.opinions, analysis.counts.reviews
     review = analysis.counts.review_of
@@ -33,8 +35,11 @@ def evidence(
     issue_of = analysis.issues.of
     fit = np.where(issue_of >= 0, analysis.issues.fit, analysis.fit)
     merit = 99 * opinions.confidence**0.5 * fit.clip(0, 1)
+    rank = np.where(analysis.is_coded, -2, -1)
+    rank[[doubt.mention for doubt in analysis.doubtful]] = range(len(analysis.doubtful))
     columns = (
-        x[which].tolist() for x in (review, uses, opinions.polarity, merit.astype(int), issue_of)
+        x[which].tolist()
+        for x in (review, uses, opinions.polarity, merit.astype(int), issue_of, rank)
     )
     own = defaultdict(list)
     for span, number, *rest in zip(mentions.spans.take(which), *columns, strict=True):
@@ -43,7 +48,11 @@ def evidence(
     entries = []
     for number in chosen.tolist():
         text, flat, at = shortened(table.texts[number], _LONGEST_TEXT), [], 0
+        met: set[tuple[str, int]] = set()
         for (sentence, start, end), use, *rest in own[number]:
+            if (sentence, start) in met:  # the review has this sentence again
+                at, met = at + 1, set()
+            met.add((sentence, start))
             at = text.find(sentence, at if sentence in text[at:] else 0)
             if at < 0:  # it lies past the cut
                 at, text = len(text) + 1, f"{text}\n{sentence}"
@@ -51,10 +60,20 @@ def evidence(
             flat += [use, *map(_units, parts), *rest]
         rating = None if np.isnan(table.ratings[number]) else float(f"{table.ratings[number]:.4g}")
         segment = int(findings.comparison.segments.of[number]) if findings.comparison else -1
-        entries.append(
-            [mentions.rows.ids[table.first_row[number]][:60], rating, segment, text, flat]
-        )
+        name = mentions.rows.ids[table.first_row[number]][:60]
+        others = _other_sentences(table.texts[number], text, {span[0] for span, *_ in own[number]})
+        entries.append([name, rating, segment, text, flat, others])
     return entries
+
+
+def _other_sentences(whole: str, shown: str, with_mentions: set[str]) -> list[int]:
+    places, at = [], 0
+    for sentence in sentences_of(whole):
+        if (start := shown.find(sentence, at)) >= 0:
+            at = start + len(sentence)
+            if sentence not in with_mentions:
+                places += [_units(shown[:start]), _units(sentence)]
+    return places
 
 
 def shortened(text: str, most: int) -> str:

@@ -1,11 +1,12 @@
 """What the page holds, as JSON values."""
 
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from addml.arrays import digest
+from addml.edits.settings import TeachingSettings
 from addml.report.analysis import Analysis
 from addml.report.comparisons import Change, Comparison
 from addml.report.evidence import choose_reviews, evidence
@@ -53,6 +54,7 @@ def page_data(analysis: Analysis, findings: Findings, room: Room) -> dict[str, A
         "run": digest([mentions.phrases, topics.groups, topics.labels, asdict(analysis.edits)])[
             :16
         ],
+        "input": digest(mentions.texts)[:16],
         "reviews": findings.reviews,
         "rating": findings.rating,
         "nodes": [
@@ -76,11 +78,13 @@ def page_data(analysis: Analysis, findings: Findings, room: Room) -> dict[str, A
             for d in analysis.doubts
             if d.phrase in position
         ],
+        "doubtful": [[topics.groups[g] for g in d.alternatives] for d in analysis.doubtful],
+        "teachesFrom": TeachingSettings().least_sentences,
         "suggestions": list(map(asdict, topics.suggestions)),
-        "moved": [[move.phrase, move.was, move.now] for move in topics.moved[: room.phrases]],
+        "moved": [astuple(move) for move in topics.moved[: room.phrases // 5 + 1]],
         "edits": asdict(analysis.edits),
         "notes": notes,
-        "questions": [analysis.question(quotes).text for quotes in (False, True)],
+        "questions": [analysis.question(quotes) for quotes in (False, True)],
     }
 
 
@@ -95,7 +99,9 @@ def _issues(analysis: Analysis, findings: Findings) -> list[dict[str, Any]]:
             row = len(findings.nodes) + number
             entry["bySegment"] = comparison.raising[row].tolist()
             entry["flags"] = comparison.flags[row].tolist()
-        entries.append(entry | {"isNew": issue.is_new})
+        entries.append(
+            entry | {"isNew": issue.is_new, "isNamed": analysis.title(issue) == issue.label}
+        )
     return entries
 
 

@@ -12,8 +12,9 @@ from addml.report.findings import Findings
 from addml.report.page_data import Room, page_data
 
 MOST_BYTES = 4_800_000
-_SCRIPTS = """elements model counts corrections edits_file evidence issues urgent priorities tree
-forms detail comparison changes review question search main""".split()
+_SCRIPTS = """elements model regrouping codes counts actions corrections edits_file evidence
+issues urgent priorities tree forms detail comparison changes review checking question search
+main""".split()
 
 
 def _asset(name: str) -> str:
@@ -31,7 +32,7 @@ def render(analysis: Analysis, findings: Findings) -> str:
     while True:
         values = page_data(analysis, findings, room)
         if len(json.dumps(values["edits"])) > MOST_BYTES // 4:
-            values["edits"] = None  # the page then says to add its rows to the earlier file
+            values["edits"] = None  # the page then says to rerun into the same folder
         data = json.dumps(values, ensure_ascii=False, separators=(",", ":"))
         page = template.render(
             style=_asset("report.css"),

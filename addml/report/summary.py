@@ -6,12 +6,13 @@ from addml.report.analysis import Analysis
 from addml.report.evidence import shortened
 from addml.report.findings import Findings, Node
 from addml.report.issue_tables import URGENT_RECALL
+from addml.topics.records import Move
 
 _TREE_LINES = 30
 _TO_FIX, _OTHERS = 10, 3
 _PRIORITIES = 5
 _QUOTED = 160  # characters
-_MOVES = 500  # more than that follow only a whole new taxonomy
+_MOVES = 40
 
 
 def summary(analysis: Analysis, findings: Findings) -> str:
@@ -40,14 +41,7 @@ def summary(analysis: Analysis, findings: Findings) -> str:
     if topics.suggestions:
         offered = (f"{each.topic} ({each.mentions:,})" for each in topics.suggestions)
         lines += ["", f"Topics that the codebook lacks, with their mentions: {some(offered)}"]
-    if len(topics.moved) > _MOVES:
-        lines += [
-            "",
-            f"{len(topics.moved):,} other phrases followed the edits; the report lists them.",
-        ]
-    elif topics.moved:
-        lines += ["", "Phrases that followed your edits:"]
-        lines += [f"  {move.phrase}: {move.was} -> {move.now}" for move in topics.moved]
+    lines += _moves(topics.moved)
     return "\n".join(printable(line).replace("\n", " ") for line in lines)
 
 
@@ -56,9 +50,30 @@ def _issues(title: str, ranked: list[int], analysis: Analysis, findings: Finding
     for rank, number in enumerate(ranked, 1):
         issue, figures = analysis.issues.found[number], findings.issues[number]
         topic = analysis.topics.groups[issue.group][:_QUOTED]
-        line = f'{rank:>4}. "{issue.label}" ({topic}): {_reviews(figures.reviews, findings)}'
+        line = (
+            f"{rank:>4}. {analysis.title(issue)} ({topic}): {_reviews(figures.reviews, findings)}"
+        )
         lines.append(line + _cost(figures.cost))
     return ["", title, *lines] if lines else []
+
+
+def _moves(moved: list[Move]) -> list[str]:
+    phrases = [f"  {move.phrase}: {move.was} -> {move.now}" for move in moved if not move.sentence]
+    mentions = [
+        f'  {move.was} -> {move.now}: "{shortened(move.sentence, _QUOTED)}"'
+        for move in moved
+        if move.sentence
+    ]
+    lines = []
+    for title, every in (
+        ("Phrases that followed your edits", phrases),
+        ("Gathered by your examples", mentions),
+    ):
+        rest = [f"  and {len(every) - _MOVES:,} more; the report lists them"] * (
+            len(every) > _MOVES
+        )
+        lines += ["", f"{title}:", *every[:_MOVES], *rest] * bool(every)
+    return lines
 
 
 def _urgent(analysis: Analysis) -> list[str]:

@@ -1,30 +1,28 @@
-"""A teacher that asks a server each question once."""
+"""A teacher that asks a server each question once, so that a rerun goes on where one failed."""
 
 import json
 from collections.abc import Callable
 
 from addml.arrays import digest
-from addml.edits.answer import Answer, Row
-from addml.edits.question import Question
+from addml.edits.answer import Answer, CodeRow, PhraseRow
 from addml.edits.server import Server
 from addml.edits.teacher import Teacher
-from addml.edits.vetting import Vetted
 from addml.progress import log
 from addml.store import cache
 
 
 class CachedTeacher(Teacher):
-    """An answer that was set aside or cut short is not kept, so that a rerun tries again."""
+    """An answer that is useless or incomplete is not kept, so that a rerun tries again."""
 
-    def consult(self, question: Question, check: Callable[[Answer], Vetted]) -> Vetted:
+    def consult(self, question: str, is_useful: Callable[[Answer], bool]) -> Answer:
         if not isinstance(server := self.model, Server):
-            return super().consult(question, check)
-        entry = cache.entry(digest(["answer", server.model, server.url, question.text]))
+            return super().consult(question, is_useful)
+        entry = cache.entry(digest(["answered", server.model, server.url, question]))
         if kept := entry.load():
             log.info("%s has answered this question before; nothing is sent", server.model)
-            return check(Answer([Row(*row) for row in json.loads(bytes(kept["rows"]))]))
-        answer = server.ask(question)
-        vetted = check(answer)
-        if vetted.edits and not answer.is_cut_short:
-            entry.save({"rows": json.dumps(answer.rows).encode()})
-        return vetted
+            rows, codes = json.loads(bytes(kept["rows"]))
+            return Answer([PhraseRow(*row) for row in rows], [CodeRow(*row) for row in codes])
+        answer = super().consult(question, is_useful)
+        if is_useful(answer) and not answer.is_cut_short:
+            entry.save({"rows": json.dumps([answer.rows, answer.codes]).encode()})
+        return answer

@@ -42,8 +42,14 @@ def migrate(description: dict[str, Any], arrays: Nested) -> tuple[dict[str, Any]
         arrays = arrays | {
             "coder": {name: coder.pop(name) for name in ("exemplars", "centre", "subjects")}
         }
-        description = description | {"config": config, "coder": coder, "issues": {}}
+        description = description | {"config": config, "coder": coder, "issues": {}, "answered": {}}
+        description["given_codebook"] = _given_codebook(description["codebook"])
     return description, arrays
+
+
+def _given_codebook(codebook: dict[str, Any] | None) -> dict[str, Any] | None:
+    """Format 2 has it only as edits left it, where merged topics share a name."""
+    return codebook and codebook | {"topics": list(dict.fromkeys(codebook["topics"]))}
 
 
 def _phrase_coder(description: dict[str, Any], arrays: Nested) -> Coder:

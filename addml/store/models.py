@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from addml import __version__
 from addml.arrays import Nested, flatten, nest
 from addml.config import Config
 from addml.corpus.columns import Reading
+from addml.edits.codes import Code
 from addml.edits.table import Edits
 from addml.encoder.description import EncoderStamp
 from addml.encoder.words import WordVectors
@@ -50,6 +51,15 @@ class Network:
 
 
 @dataclass(frozen=True)
+class Steering:
+    """What a person gave a run, and a rerun goes on from."""
+
+    edits: Edits = field(default_factory=Edits)  # all that are in force
+    answered: Edits = field(default_factory=Edits)  # a language model's, also any overruled
+    codebook: Codebook | None = None  # as it was given
+
+
+@dataclass(frozen=True)
 class Model:
     """All that reading new reviews needs, besides the encoder."""
 
@@ -58,7 +68,7 @@ class Model:
     issues: Coders
     phrases: dict[str, np.ndarray]  # the commonest, with the vectors that they were grouped by
     counts: dict[str, int]  # mentions of each spelling
-    edits: Edits
+    steering: Steering
     listed: list[str] | None
     reading: Reading
     tallies: Tallies
@@ -86,7 +96,9 @@ def save_model(model: Model, run: Path) -> None:
         "issues": issues,
         "counts": model.counts,
         "anchors": list(model.phrases),
-        "edits": asdict(model.edits),
+        "edits": asdict(model.steering.edits),
+        "answered": asdict(model.steering.answered),
+        "given_codebook": model.steering.codebook and asdict(model.steering.codebook),
         "listed": model.listed,
         "tallies": asdict(model.tallies),
     }
@@ -162,12 +174,21 @@ def _checksum(description: dict[str, Any], packed: bytes) -> str:
     return hashlib.sha256(json.dumps(description, sort_keys=True).encode() + packed).hexdigest()
 
 
-def load_edits(run: Path) -> Edits:
-    """The edits of the model in a run's folder; none where there is no readable one."""
-    try:
-        return Edits(**json.loads((run / MODEL_FILES[0]).read_bytes())["edits"])
-    except (OSError, ValueError, KeyError, TypeError):
-        return Edits()
+def load_steering(run: Path) -> Steering:
+    """That of a run's model."""
+    return _steering(_read(run)[0])
+
+
+def _steering(description: dict[str, Any]) -> Steering:
+    def edits(stored: dict[str, Any]) -> Edits:
+        return replace(Edits(**stored), codes=[Code(*code) for code in stored.get("codes", [])])
+
+    codebook = description["given_codebook"]
+    return Steering(
+        edits(description["edits"]),
+        edits(description["answered"]),
+        codebook and Codebook(**codebook),
+    )
 
 
 def load_model(run: Path, composer: Callable[..., Any] | None = None) -> Model:
@@ -233,7 +254,7 @@ def _model(description: dict[str, Any], arrays: Nested) -> Model:
         },
         phrases=dict(zip(description["anchors"], arrays["vectors"], strict=True)),
         counts=description["counts"],
-        edits=Edits(**description["edits"]),
+        steering=_steering(description),
         listed=description["listed"],
         reading=Reading(**description["reading"]),
         tallies=Tallies(**description["tallies"]),

@@ -6,7 +6,8 @@ Each key lists all that its step reads, besides addml's own code.
 import functools
 import json
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +20,9 @@ from addml.recipes.rules.sentiment import Sentiment
 from addml.recipes.windows.fitting import Learner
 from addml.recipes.windows.records import Features, Metric
 from addml.store import cache
+from addml.tagger.labels import Domain, Sentence
 from addml.tagger.reading import Tagged, Tagger
+from addml.tagger.settings import TaggerSettings
 
 
 def _kept(inputs: Iterable[object], compute: Callable[[], Nested]) -> Nested:
@@ -39,13 +42,30 @@ class CachedEncoder(Encoder):
 
 class CachedTagger(Tagger):
     def read_block(self, sentences: Sequence[str], places: np.ndarray | None) -> Tagged:
-        compute, inputs = super().read_block, ("tag", self._identity, places, *sentences)
+        compute, inputs = super().read_block, ("tag", self.identity, places, *sentences)
         return Tagged(**_kept(inputs, lambda: compute(sentences, places)._asdict()))
 
     @functools.cached_property
-    def _identity(self) -> str:
+    def identity(self) -> str:
         weights = self.weights
         return digest([_identity(self.encoder), weights.settings, *_named_arrays(weights.arrays)])
+
+
+def tuned_tagger(tagger: Tagger, sentences: Sequence[Sentence], changes: dict[str, Any]) -> Tagger:
+    """The tagger after more training on these sentences, with `changes` to its settings."""
+    assert isinstance(tagger, CachedTagger)
+    source, weights = tagger.encoder.source, tagger.weights
+
+    def compute() -> Nested:
+        from addml.tagger.training import TrainingData, train_tagger
+
+        settings = TaggerSettings(**weights.settings | changes)
+        data = TrainingData([Domain("edits", list(sentences))])
+        plain = Encoder(source, None, tagger.encoder.precision)
+        return train_tagger(plain, data, settings, start=weights).arrays
+
+    arrays = _kept(("tune", tagger.identity, changes, *map(repr, sentences)), compute)
+    return CachedTagger(source, replace(weights, arrays=arrays), tagger.encoder.precision)
 
 
 class CachedRuleFinder(RuleFinder):

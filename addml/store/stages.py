@@ -1,10 +1,13 @@
 """The finder and the recipe that chosen or saved models call for, each wrapped in the cache."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from addml.config import MULTILINGUAL_ENCODER, SHIPPED, Config
+from addml.config import MULTILINGUAL_ENCODER, SHIPPED
 from addml.corpus.reviews import Reviews
 from addml.encoder.description import Source
+from addml.opinions.points import Points
+from addml.opinions.records import Opinions, Search
 from addml.recipes.choice import Models, base_of
 from addml.recipes.head import HeadRecipe
 from addml.recipes.rules.finder import RuleFinder
@@ -15,12 +18,81 @@ from addml.tagger.finder import TaggerFinder
 from addml.tagger.reading import Tagger
 from addml.tagger.weights import Weights
 
-Finder = TaggerFinder | RuleFinder
 Recipe = HeadRecipe | WindowsRecipe
 
 
+@dataclass(frozen=True)
+class Stages:
+    """What takes one input to opinions, and those to points."""
+
+    models: Models
+    finder: TaggerFinder | RuleFinder
+    recipe: Recipe
+
+    @classmethod
+    def new(cls, reviews: Reviews, models: Models, names: Sequence[str] = ()) -> "Stages":
+        """`names` are texts that will be compared with the mentions."""
+        config, source, recipe = models.config, models.encoder, new_recipe(models, names)
+        if models.tagger:
+            return cls(
+                models, _tagger_finder(reviews, models, recipe, config.tagger_budget), recipe
+            )
+        encoder = CachedEncoder(source, None, config.precision) if source else None
+        return cls(models, CachedRuleFinder(reviews, encoder, config.seed), recipe)
+
+    @classmethod
+    def saved(
+        cls, reviews: Reviews, network: Network, source: Source | None, budget: int
+    ) -> "Stages":
+        models, recipe = _models(network, source), saved_recipe(network, source)
+        if not isinstance(network.finder, Weights):
+            return cls(models, CachedRuleFinder(reviews, sentiment=network.finder), recipe)
+        finder = _tagger_finder(reviews, models, recipe, budget)
+        finder.sought = network.sought
+        return cls(models, finder, recipe)
+
+    @property
+    def tagger(self) -> Tagger | None:
+        """The one whose vectors the opinions have, if they have any."""
+        if isinstance(self.recipe, HeadRecipe):
+            return self.recipe.tagger
+        return self.finder.tagger if isinstance(self.finder, TaggerFinder) else None
+
+    def find(self, search: Search) -> Opinions:
+        return self.recipe.completed(self.finder.find(search))
+
+    def located(self, opinions: Opinions) -> tuple[Opinions, Points]:
+        """Opinions with all that the recipe adds, and their points. Nothing is trained."""
+        opinions = self.recipe.completed(opinions)
+        return opinions, self.recipe.points(opinions)
+
+    def with_tagger(self, tagger: Tagger) -> "Stages":
+        """With a tuned tagger in place of the one that gives the vectors."""
+        assert isinstance(self.recipe, HeadRecipe)
+        models, finder = replace(self.models, adapter=tagger.weights), self.finder
+        if self.recipe.is_finder and isinstance(finder, TaggerFinder):
+            models = replace(models, tagger=tagger.weights)
+            finder = replace(finder, tagger=tagger, sought=None)
+        return Stages(models, finder, replace(self.recipe, tagger=tagger))
+
+    def as_saved(self) -> Network:
+        """What reads later reviews in the same way."""
+        models, finder = self.models, self.finder
+        weights = finder.tagger.weights if isinstance(finder, TaggerFinder) else finder.sentiment
+        assert weights is not None
+        windows = self.recipe if isinstance(self.recipe, WindowsRecipe) else None
+        return Network(
+            config=models.config,
+            encoder=models.encoder.stamp if models.encoder else None,
+            finder=weights,
+            sought=(finder.sought or []) if isinstance(finder, TaggerFinder) else [],
+            adapter=models.adapter,
+            metric=windows.metric if windows else None,
+            word_vectors=windows.word_vectors if windows else None,
+        )
+
+
 def new_recipe(models: Models, names: Sequence[str] = ()) -> Recipe:
-    """`names` are texts that will be compared with the mentions."""
     config, source, adapter = models.config, models.encoder, models.adapter
     if config.vectors == "windows":
         changes = adapter.expanded()["adapter"] if adapter else None
@@ -31,66 +103,24 @@ def new_recipe(models: Models, names: Sequence[str] = ()) -> Recipe:
 
 
 def saved_recipe(network: Network, source: Source | None) -> Recipe:
-    tagger = network.finder if isinstance(network.finder, Weights) else None
-    recipe = new_recipe(Models(network.config, source, tagger, network.adapter, []))
+    recipe = new_recipe(_models(network, source))
     if isinstance(recipe, WindowsRecipe):
         recipe.metric, recipe.embedder = network.metric, network.word_vectors or recipe.encoder
     return recipe
 
 
-def new_finder(reviews: Reviews, models: Models, recipe: Recipe) -> Finder:
-    config, source = models.config, models.encoder
-    if models.tagger:
-        return _tagger_finder(reviews, config, models.tagger, source, recipe, config.tagger_budget)
-    encoder = CachedEncoder(source, None, config.precision) if source else None
-    return CachedRuleFinder(reviews, encoder, config.seed)
+def _models(network: Network, source: Source | None) -> Models:
+    tagger = network.finder if isinstance(network.finder, Weights) else None
+    return Models(network.config, source, tagger, network.adapter, [])
 
 
-def saved_finder(
-    reviews: Reviews, network: Network, source: Source | None, recipe: Recipe, budget: int
-) -> Finder:
-    if not isinstance(network.finder, Weights):
-        return CachedRuleFinder(reviews, sentiment=network.finder)
-    finder = _tagger_finder(reviews, network.config, network.finder, source, recipe, budget)
-    finder.sought = network.sought
-    return finder
-
-
-def tagger_of(finder: Finder, recipe: Recipe) -> Tagger | None:
-    """The one whose vectors the opinions have, if they have any."""
-    if isinstance(recipe, HeadRecipe):
-        return recipe.tagger
-    return finder.tagger if isinstance(finder, TaggerFinder) else None
-
-
-def as_saved(models: Models, finder: Finder, recipe: Recipe) -> Network:
-    """What reads later reviews in the same way."""
-    weights = finder.tagger.weights if isinstance(finder, TaggerFinder) else finder.sentiment
+def _tagger_finder(reviews: Reviews, models: Models, recipe: Recipe, budget: int) -> TaggerFinder:
+    config, weights = models.config, models.tagger
     assert weights is not None
-    windows = recipe if isinstance(recipe, WindowsRecipe) else None
-    return Network(
-        config=models.config,
-        encoder=models.encoder.stamp if models.encoder else None,
-        finder=weights,
-        sought=(finder.sought or []) if isinstance(finder, TaggerFinder) else [],
-        adapter=models.adapter,
-        metric=windows.metric if windows else None,
-        word_vectors=windows.word_vectors if windows else None,
-    )
-
-
-def _tagger_finder(
-    reviews: Reviews,
-    config: Config,
-    weights: Weights,
-    source: Source | None,
-    recipe: Recipe,
-    budget: int,
-) -> TaggerFinder:
     if isinstance(recipe, HeadRecipe) and recipe.is_finder:
         tagger = recipe.tagger
     else:
-        tagger = CachedTagger(base_of(weights, source), weights, config.precision)
+        tagger = CachedTagger(base_of(weights, models.encoder), weights, config.precision)
     # A user's own tagger may know another language.
     english_only = config.tagger == SHIPPED and weights.base.name != MULTILINGUAL_ENCODER
     return TaggerFinder(reviews, tagger, budget, config.seed, english_only)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import hierarchy
-from addml.edits.table import COLUMNS, Edits
+from addml.edits.table import COLUMNS
 from addml.progress import Counted, log
 from addml.report import tables
 from addml.report.analysis import Analysis
@@ -16,13 +16,8 @@ from addml.store.folder import LLM_EDITS
 from addml.store.models import Model, save_model
 
 
-def write_run(
-    model: Model, analysis: Analysis, findings: Findings, taught: Edits, folder: Path
-) -> None:
-    """Write the tables, the tree, the report and the model into a draft folder.
-
-    `taught` are those of the edits that a language model gave.
-    """
+def write_run(model: Model, analysis: Analysis, findings: Findings, folder: Path) -> None:
+    """Write the tables, the tree, the report and the model into a draft folder."""
     log.info("Writing the tables and the report")
     save_model(model, folder)
     taxonomy, topics = analysis.topics.taxonomy, tables.topic_rows(findings)
@@ -39,7 +34,7 @@ def write_run(
     }
     for name, (columns, rows) in files.items():
         tables.write_csv(folder / name, columns, rows)
-    if taught:
-        tables.write_csv(folder / LLM_EDITS, COLUMNS, taught.rows())
+    if model.steering.answered and not analysis.earlier:
+        tables.write_csv(folder / LLM_EDITS, COLUMNS, model.steering.answered.rows())
     (folder / "tree.json").write_bytes(hierarchy.to_json(taxonomy.tree(), heights=False).encode())
     (folder / "report.html").write_bytes(render(analysis, findings).encode())

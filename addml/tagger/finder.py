@@ -11,7 +11,7 @@ from addml.opinions.given import read_given
 from addml.opinions.inflection import fold_inflections
 from addml.opinions.language import note_foreign
 from addml.opinions.listed import PhraseList
-from addml.opinions.records import Opinions, Search, collect_mentions, nothing_found
+from addml.opinions.records import Mentions, Opinions, Search, collect_mentions, nothing_found
 from addml.progress import log
 from addml.tagger.answers import ASKED_CONFIDENCE, bare_nouns, follow_questions
 from addml.tagger.collecting import Collector
@@ -69,6 +69,10 @@ class TaggerFinder:
         opinions = collector.opinions(replace(mentions, unread=corpus.unread), tags)
         urgent = collector.urgent(corpus.sentences, corpus.sentence, corpus.row)
         return replace(opinions, urgent=urgent)
+
+    def judged(self, mentions: Mentions) -> Opinions:
+        """Mentions that someone else chose, with vectors beside those of the found ones."""
+        return self._collector.opinions(mentions, self._collector.judge_spans(mentions.spans))
 
     def _read(self, listed: list[str] | None) -> tuple[Corpus, np.ndarray, list[str]]:
         """The distinct sentences, their tags, and notes."""

@@ -1,22 +1,18 @@
 """From each mention's group to `Topics`; and how well mentions and phrases fit theirs."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 
-from addml.corpus.spelling import lookup
 from addml.errors import InputError
 from addml.opinions.points import Points
 from addml.opinions.records import Mentions
 from addml.topics.clustering import CORE
-from addml.topics.coder import VOTERS, votes
-from addml.topics.records import Doubt, Topics
+from addml.topics.records import Topics
 from addml.topics.taxonomy import IGNORE, Taxonomy, tidy, with_parents
-from addml.vectors import nearest, unit
-
-_MOST_DOUBTS = 20
-_LEAST_WORRY = 0.05
+from addml.vectors import unit
 
 
 def as_topics(
@@ -41,8 +37,9 @@ def as_topics(
     number = {name: i for i, name in enumerate(groups)}
     labels = np.fromiter((number.get(name or other, -1) for name in names), np.int32, len(names))
 
-    # Of two topics that a phrase has equally often, "other" is the one that says less.
-    worth = np.where(labels == number.get(other, -1), 0.99, 1)
+    # Of two topics that a phrase has equally often, "other" is the one that says less. A phrase
+    # is ignored only if all its mentions are.
+    worth = np.where(labels < 0, 1e-9, np.where(labels == number.get(other), 0.99, 1))
     of_phrase = (
         np.ravel(sparse.csr_array((worth, (mentions.phrase, labels + 1))).argmax(axis=1)) - 1
     )
@@ -53,7 +50,22 @@ def as_topics(
     taxonomy = Taxonomy(
         tidy(tree, groups, set(moves.values())), group_of, other if other in number else None
     )
-    return Topics(groups, labels, of_phrase, taxonomy)
+    return Topics(groups, labels, of_phrase, taxonomy, tree)
+
+
+def regrouped(
+    topics: Topics, names: np.ndarray, mentions: Mentions, moves: Mapping[str, str], other: str
+) -> Topics:
+    """The same tree and notes, with other `names` for the mentions. See `as_topics`."""
+    anew = as_topics(names, mentions, topics.places, moves, other)
+    return replace(
+        topics,
+        groups=anew.groups,
+        labels=anew.labels,
+        of_phrase=anew.of_phrase,
+        taxonomy=anew.taxonomy,
+        places=anew.places,
+    )
 
 
 def fits(points: Points, topics: Topics) -> np.ndarray:
@@ -74,36 +86,3 @@ def commonest_phrases(
     position = np.full(len(mentions.phrases), -1)
     position[chosen] = np.arange(len(chosen))
     return chosen, points.means(points.vectors, position[mentions.phrase], len(chosen))
-
-
-def doubts_of(
-    mentions: Mentions,
-    topics: Topics,
-    common: np.ndarray,
-    vectors: np.ndarray,
-    listed: Mapping[str, str],
-) -> list[Doubt]:
-    """Among those that `commonest_phrases` gave. Verdicts and listed phrases are in no doubt."""
-    labels, is_listed = topics.of_phrase[common], lookup(listed, mentions.fold)
-    is_root = np.array(topics.groups)[labels] == topics.taxonomy.root
-    settled = is_root | [bool(is_listed(mentions.phrases[i])) for i in common]
-    found = doubts(vectors, labels, mentions.counts[common], settled)
-    return [Doubt(int(common[doubt.phrase]), doubt.alternatives) for doubt in found]
-
-
-def doubts(
-    x: np.ndarray, labels: np.ndarray, counts: np.ndarray, settled: np.ndarray
-) -> list[Doubt]:
-    """The phrases whose neighbours most disagree with their group, weighed by their mentions."""
-    if len(x) < 3:
-        return []
-    neighbours, cosines = nearest(x, x, VOTERS + 1)
-    rivals = votes(labels[neighbours[:, 1:]], cosines[:, 1:], labels.max() + 1)
-    rivals[np.arange(len(x)), labels] = 0
-    alone = np.bincount(labels)[labels] == 1
-    worry = np.where(settled | alone, 0, rivals.max(axis=1) ** 2 * np.log2(1 + counts))
-    return [
-        Doubt(i, [g for g in np.argsort(-rivals[i], kind="stable")[:3].tolist() if rivals[i, g]])
-        for i in np.argsort(-worry, kind="stable")[:_MOST_DOUBTS].tolist()
-        if worry[i] > _LEAST_WORRY
-    ]

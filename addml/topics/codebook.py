@@ -1,7 +1,7 @@
 """A person's own topics: a list, or a table of `topic`, `parent`, `description` and `examples`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
@@ -39,15 +39,28 @@ class Codebook:
         other = next((name for name in self.topics if name.lower() == OTHER), None)
         return root or unused([OVERALL], taken), other or unused([OTHER], taken)
 
-    def renamed(self, names: Sequence[str | None]) -> "Codebook":
-        """The codebook with a name for each topic, after edits have renamed or merged some."""
+    def renamed(self, names: Sequence[str | None], heading: Callable[[str], str]) -> "Codebook":
+        """With a name for each topic and `heading`, after edits have renamed or merged some."""
         now = {topic: name or topic for topic, name in zip(self.topics, names, strict=True)}
         parents = {
-            topic: now.get(above, above)
+            topic: now.get(above) or heading(above)
             for topic, above in self.parents.items()
             if now[topic] == topic
         }
+        parents = {topic: above for topic, above in parents.items() if topic != above}
         return replace(self, topics=list(now.values()), parents=parents)
+
+    def rows(self) -> list[tuple[str, str, str, str]]:
+        """As its file has them."""
+        return [
+            (
+                x,
+                self.parents.get(x, ""),
+                self.descriptions.get(x, ""),
+                "; ".join(self.examples.get(x, [])),
+            )
+            for x in self.topics
+        ]
 
 
 def read_codebook(source: Any) -> Codebook:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
+from scipy.special import softmax
 
 from addml.corpus.spelling import lookup
 from addml.opinions.points import Points
@@ -36,6 +37,7 @@ class Coder:
     least_fit: float = -1  # and with the mean of that group's exemplars
     rest: str | None = None  # the group of what is near none, once a person has merged "other"
     subjects: np.ndarray = field(default_factory=lambda: np.zeros(0))  # see `without_subjects`
+    least_chance: float = 0  # above 0, the exemplars are the weights of a logistic regression
 
     @classmethod
     def of_phrases(
@@ -94,6 +96,8 @@ class Coder:
         neighbours, cosines = nearest(x, known, self.voters)
         voted = votes(labels[neighbours], cosines, len(names)).argmax(axis=1)
         is_near = cosines[:, 0] >= self.least_likeness
+        if self.least_chance:
+            is_near = softmax(x @ known.T, axis=1).max(axis=1) >= self.least_chance
         if self.least_fit > -1:
             is_near &= (
                 np.einsum("pd,pd->p", x, unit(mean_by(labels, known))[voted]) >= self.least_fit

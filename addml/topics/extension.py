@@ -34,7 +34,7 @@ class SavedTopics:
 def extend_topics(
     opinions: Opinions, points: Points, saved: SavedTopics, moves: Mapping[str, str]
 ) -> Topics:
-    """Give each mention a saved group, a new theme or "other". `moves` are the edits' parents."""
+    """Give each mention a saved group, a new theme or "other". `moves` are a person's parents."""
     mentions, settings, parents = opinions.mentions, TopicSettings(), saved.taxonomy.parents
     coder = saved.coder if opinions.verdict is not None else replace(saved.coder, root=None)
     names = coder.assign(mentions, points, general_mentions(opinions, points.by_phrase))
@@ -64,7 +64,6 @@ def extend_topics(
 
     heading = unused([NEW_THEMES], {name.lower() for name in [*reserved, *themes]})
     parents = parents | {heading: saved.taxonomy.root} | dict.fromkeys(themes, heading)
-    moves = {**(saved.codebook.parents if saved.codebook else {}), **moves}
     note = (
         f"{unplaced:,} of {len(names):,} mentions are near no saved group, and make "
         f"{len(themes):,} new theme(s)."

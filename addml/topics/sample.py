@@ -15,7 +15,7 @@ _MENTIONS_SEARCHED = 200_000
 _POINTER = re.compile(r"(?:\b(at|in|for|on|of|to|under|within) )?\b(?:this|these) $", re.IGNORECASE)
 _LEAST_POINTED, _POINTED_SHARE = 3, 0.06
 _WEIGHT_POWER = 0.6
-_SURELY_A_VERDICT = 0.65
+SURELY_A_VERDICT = 0.65
 _PRIOR_USES = 2
 
 
@@ -83,7 +83,7 @@ def general_mentions(opinions: Opinions, by_phrase: bool) -> np.ndarray:
     if mentions.given:
         return np.zeros(len(mentions.row), bool)
     if verdict is not None and not by_phrase:
-        return verdict > _SURELY_A_VERDICT
+        return verdict > SURELY_A_VERDICT
     pointed = pointed_at(mentions)
     general = (pointed >= _LEAST_POINTED) & (pointed >= _POINTED_SHARE * mentions.counts)
     if verdict is not None:

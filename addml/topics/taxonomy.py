@@ -93,7 +93,7 @@ def unused(candidates: Iterable[str], taken: set[str]) -> str:
     return name
 
 
-def check_cycles(file: str, parents: dict[str, tuple[str, int]]) -> None:
+def check_cycles(file: str, parents: dict[str, tuple[str, int]], what: str = "parents") -> None:
     """`parents` has each name's parent, with the row that gave it."""
     cleared: set[str] = set()
     for name in parents:
@@ -103,7 +103,7 @@ def check_cycles(file: str, parents: dict[str, tuple[str, int]]) -> None:
                 cycle = list(path)[list(path).index(name) :]
                 raise InputError(
                     f"{file}, rows {some(sorted(path[group] for group in cycle))}: the "
-                    f"parents run in a cycle ({' > '.join([*cycle, name])}). Change one of them."
+                    f"{what} run in a cycle ({' > '.join([*cycle, name])}). Change one of them."
                 )
             path[name], name = parents[name][1], parents[name][0]
         cleared.update(path)

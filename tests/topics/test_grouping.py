@@ -14,10 +14,10 @@ from addml import Config
 from addml.opinions.points import Points
 from addml.opinions.records import Opinions
 from addml.topics import clustering
-from addml.topics.assignment import doubts
 from addml.topics.coder import Coder
 from addml.topics.covering import cover
 from addml.topics.discovery import TopicRequest, discover_topics
+from addml.topics.doubts import doubts
 from addml.topics.naming import Namer, is_plain_noun_phrase
 from addml.topics.sample import Sample, weights_of
 from addml.topics.settings import TopicSettings

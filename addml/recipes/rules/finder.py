@@ -25,7 +25,9 @@ class RuleFinder:
     sentiment: Sentiment | None = None  # trained in the first search, unless it is given
 
     def find(self, search: Search) -> Opinions:
-        mentions = self.mentions(search)
+        return self.judged(self.mentions(search))
+
+    def judged(self, mentions: Mentions) -> Opinions:
         log.info("Judging sentiment")
         self.sentiment = self.sentiment or self.train(mentions)
         polarity, confidence = self.judge(self.sentiment, mentions)

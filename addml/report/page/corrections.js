@@ -1,45 +1,4 @@
-// Corrections made on the page. The browser keeps them until a run has taken them in.
-// An action is a list of changes, undone as one. A change is [kind, key, value]; null deletes.
-
-const STORAGE_KEY = `addml ${data.run}`;
-let actions = [];
-let isKept = true;
-
-function restoreActions() {
-  try {
-    actions = JSON.parse(localStorage.getItem(STORAGE_KEY)) ?? [];
-  } catch {
-    isKept = false;
-  }
-}
-
-function keepActions() {
-  try {
-    localStorage.setItem(STORAGE_KEY, JSON.stringify(actions));
-  } catch {
-    isKept = false;
-  }
-}
-
-// The run's own edits, with the page's on top.
-function currentEdits() {
-  const edits = {
-    groups: new Map(Object.entries(data.edits?.groups ?? {})),
-    parents: new Map(Object.entries(data.edits?.parents ?? {})),
-  };
-  for (const [kind, key, value] of actions.flat()) {
-    if (value === null) edits[kind].delete(key);
-    else edits[kind].set(key, value);
-  }
-  return edits;
-}
-
-function act(changes) {
-  if (changes) actions.push(changes);
-  else actions.pop();
-  keepActions();
-  redraw();
-}
+// The corrections that a person can make. Each returns why it cannot be done, or else does it.
 
 // A spelling that an earlier edit names must follow its phrase, or the two would come apart.
 function assign(members, group) {
@@ -48,19 +7,32 @@ function assign(members, group) {
   return spellings.map((spelling) => ["groups", spelling, group]);
 }
 
-// A typed name as the tree spells it, since "Price" and "price" are one.
-const existing = (name) => [...tree.nodes.values()].find((node) => node.name.toLowerCase() === name.toLowerCase());
-
-// Why the command would refuse a name, if it would.
-function refusal(name) {
-  if (!name) return "Give a name.";
-  return [IGNORE, TOP].includes(name.toLowerCase()) ? `“${name}” has a meaning of its own. Choose another name.` : "";
+function namesIn({ groups, parents, renames, codes }) {
+  const coded = [...codes.values()].flat().map(({ group }) => group);
+  return [...groups.values(), ...parents.keys(), ...parents.values(), ...renames.values(), ...coded].filter(Boolean);
 }
 
-// Each of these returns why it cannot be done, or else does it.
+// A typed name as it is already spelled, since "Price" and "price" are one; and as it is now called.
+function spelled(typed) {
+  const known = [...tree.nodes.keys(), ...data.nodes.map(({ name }) => name), ...namesIn(currentEdits())];
+  return lastName(known.find((name) => name.toLowerCase() === typed.toLowerCase()) ?? typed);
+}
 
-function move(phrase, name) {
-  return refusal(name) || act(assign([phrase], existing(name)?.name ?? name));
+const existing = (typed) => tree.nodes.get(spelled(typed));
+
+// The word with a meaning of its own that the command would read, if any. Only a parent can be a bare "top".
+function special(name, ...bare) {
+  const word = `(${name.toLowerCase().replace(/^[()[\]]+|[()[\]]+$/g, "")})`;
+  return [TOP, AUTO].includes(name.toLowerCase()) || [IGNORE, ...bare].includes(word) ? word : "";
+}
+
+function refusal(name) {
+  if (!name) return "Give a name.";
+  return special(name) && `“${name}” has a meaning of its own. Choose another name.`;
+}
+
+function move(members, name) {
+  return refusal(name) || act(assign(members, spelled(name)));
 }
 
 function ignore(members) {
@@ -69,33 +41,38 @@ function ignore(members) {
   return act(assign(members, IGNORE));
 }
 
+function recode(mentions, name, changes = {}) {
+  return refusal(name) || act(recodings(mentions, { group: spelled(name), ...changes }));
+}
+
+function strike(mention) {
+  const others = groupsNow().flatMap(({ uses }) => uses).filter(({ phrase }) => phrase !== mention.use.phrase);
+  return others.length ? act(recodings([mention], { group: IGNORE })) : "At least one phrase must stay.";
+}
+
+// The key under which a table of the edits has a name, or would have it.
+const keyIn = (table, name) => [...table.keys()].find((key) => key.toLowerCase() === name.toLowerCase()) ?? name;
+
 // To the name of another node, this merges the two.
 function rename(node, typed) {
-  const target = existing(typed) === node ? null : existing(typed);
-  const name = target?.name ?? typed;
-  if (refusal(name) || name === node.name) return refusal(name);
-  if (node.uses.length && !node.phrases.length) return "Each of this group’s phrases is commoner in another, so no row of edits.csv can name it.";
-  if (node === tree.root && !node.phrases.length) return "The root has no phrases, so it keeps its name.";
-  const changes = assign(node.phrases, name);
-  const { groups, parents } = currentEdits();
-  groups.forEach((group, spelling) => group === node.name && changes.push(["groups", spelling, name]));
-  if (parents.has(node.name)) changes.push(["parents", node.name, null]);
-  parents.forEach((parent, child) => parent === node.name && changes.push(["parents", child, null]));
-
-  const takesItsPlace = !target || lineage(target).includes(node);
-  const isListed = !node.phrases.length || parents.has(node.name) || node.children.some(({ name }) => parents.has(name));
-  if (isListed && node !== tree.root) {
-    if (takesItsPlace) changes.push(["parents", name, node.parent === tree.root ? TOP : node.parent.name]);
-    const children = node.children.filter((child) => child !== target);
-    children.forEach((child) => changes.push(["parents", child.name, name]));
-  }
+  const { parents, renames } = currentEdits();
+  const isOwn = spelled(typed) === node.name;
+  const name = isOwn ? typed : spelled(typed);
+  if (refusal(typed) || name === node.name) return refusal(typed);
+  if (name.toLowerCase() !== typed.toLowerCase()) return `“${typed}” is now called “${name}”. Choose that or another name.`;
+  const changes = [["renames", keyIn(renames, node.name), name]];
+  if (isOwn && name.toLowerCase() !== node.name.toLowerCase()) changes.unshift(["renames", keyIn(renames, name), name]);
+  if (!isOwn && tree.nodes.has(name)) changes.push(...unhung(parents, node));
   chosenName = name;
   return act(changes);
 }
 
+const unhung = (parents, node) => [...parents.keys()].filter((key) => lastName(key) === node.name).map((key) => ["parents", key, AUTO]);
+
 function setParent(node, typed) {
-  const parent = typed.toLowerCase() === TOP ? tree.root : existing(typed);
+  const parent = special(typed, TOP) === TOP ? tree.root : existing(typed);
   if (!parent && refusal(typed)) return refusal(typed);
   if (lineage(parent).includes(node)) return `“${parent.name}” lies within “${node.name}”, so it cannot be its parent.`;
-  return act([["parents", node.name, parent === tree.root ? TOP : parent?.name ?? typed]]);
+  const change = ["parents", keyIn(currentEdits().parents, node.name), parent === tree.root ? TOP : spelled(typed)];
+  return act([...unhung(currentEdits().parents, node), change]);
 }

@@ -1,8 +1,8 @@
 // Each node's counts of reviews, with all that is below it.
 // A node with the same mentions as one of the run has the run's own figures. Others are counted here.
 
-const signature = (node) => usesOf(node).map((use) => use.index).sort((a, b) => a - b).join();
-const savedTree = buildTree({ groups: new Map(), parents: new Map() });
+const signature = (node) => usesOf(node).map((use) => use.index).sort().join();
+const savedTree = buildTree({ groups: new Map(), parents: new Map(), renames: new Map(), codes: new Map() });
 const savedFigures = new Map(data.nodes.flatMap((saved, index) =>
   savedTree.nodes.has(saved.name) ? [[signature(savedTree.nodes.get(saved.name)), { ...saved, index }]] : []));
 
@@ -51,12 +51,12 @@ let issues = [];
 function countIssues() {
   issues = data.issues.map((saved, index) => {
     const all = issueMentions[index];
-    const mentions = all.filter(({ use }) => use.group !== IGNORE);
-    const byGroup = [...Map.groupBy(mentions, ({ use }) => use.group)].sort((a, b) => b[1].length - a[1].length);
-    const isMoved = mentions.some(({ use }) => use.group !== use.saved);
+    const mentions = all.filter(({ group, polarity }) => group !== IGNORE && polarity === saved.polarity);
+    const byGroup = [...Map.groupBy(mentions, ({ group }) => group)].sort((a, b) => b[1].length - a[1].length);
+    const isMoved = mentions.some(({ use, group }) => group !== use.saved);
     const topic = (isMoved ? null : tree.nodes.get(saved.topic)) ?? tree.nodes.get(byGroup[0]?.[0]);
     const figures = mentions.length === all.length ? saved : recounted(mentions, saved.polarity);
-    return { ...saved, name: `“${saved.label}”`, mentions, topic, figures };
+    return { ...saved, name: saved.isNamed ? saved.label : `“${saved.label}”`, mentions, topic, figures };
   });
 }
 

@@ -2,11 +2,11 @@
 
 const MOST_CHIPS = 18;
 let chosenName = null;
-let editing = null; // the phrase whose form is open
+let editing = []; // the phrases whose form is open
 let allPhrases = false;
 
 function choose(name, focus) {
-  [chosenName, editing, allPhrases] = [name, null, false];
+  [chosenName, editing, allPhrases] = [name, [], false];
   lineage(tree.nodes.get(name).parent).forEach((node) => closed.delete(node.name));
   drawTree();
   drawDetail();
@@ -31,7 +31,7 @@ function drawDetail() {
     data.by?.trend && trendChart(node),
     el("h3", {}, "Phrases, with their mentions"),
     chips(usesOf(node)),
-    editing && phraseForm(editing),
+    editing.length > 0 && phraseForm(editing),
     figures.words.length > 0 && hint(`Words that attention weighed: ${figures.words.join(" · ")}`),
     nodeForms(node));
 }
@@ -59,13 +59,13 @@ function chips(own) {
   members.sort((a, b) => matching(b) - matching(a) || b.count - a.count);
   const some = members.slice(0, allPhrases ? undefined : MOST_CHIPS).map(({ phrase, count }) => {
     const open = () => {
-      editing = phrase;
+      editing = editing.includes(phrase) ? editing.filter((each) => each !== phrase) : [...editing, phrase];
       drawDetail();
-      $("move-to").focus();
+      ($("move-to") ?? $("detail")).focus({ preventScroll: editing.length !== 1 });
     };
     const title = phrase.spellings.length > 1 ? `also: ${phrase.spellings.slice(1).join(", ")}` : "";
     const className = phrase.group === phrase.saved ? "" : "edited";
-    return button([phrase.text, " ", el("small", {}, number(count))], open, { title, className });
+    return button([phrase.text, " ", el("small", {}, number(count))], open, { title, className, ariaPressed: String(editing.includes(phrase)) });
   });
   const more = button(`and ${number(members.length - some.length)} more`, () => {
     allPhrases = true;

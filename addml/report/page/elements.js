@@ -3,6 +3,7 @@
 "use strict";
 
 const SENTIMENTS = ["negative", "neutral", "positive"];
+const JUDGEMENTS = ["a complaint", "a neutral mention", "praise"];
 const [NEGATIVE, NEUTRAL, POSITIVE] = [0, 1, 2];
 
 const $ = (id) => document.getElementById(id);
@@ -23,6 +24,8 @@ function el(tag, properties, ...children) {
 }
 
 const button = (label, onclick, properties = {}) => el("button", { type: "button", onclick, ...properties }, label);
+// For a button whose place the next one takes: the second click of a double click is not meant for that.
+const actionButton = (label, action, properties) => button(label, (event) => event.detail > 1 || action(), properties);
 const hint = (...text) => el("p", { className: "hint" }, text);
 const fill = (id, ...children) => $(id).replaceChildren(...el("div", {}, children).childNodes);
 

@@ -31,7 +31,8 @@ function ranked(mentions) {
   return { fresh, all: [...fresh, ...repeated] };
 }
 
-function quotation(mention, withWhole = false) {
+// `then` is called once the sentence has been corrected.
+function quotation(mention, withWhole = false, then = null) {
   const { review, start, end, polarity } = mention;
   const words = (first, last) => [
     review.text.slice(first, start), el("mark", {}, review.text.slice(start, end)), review.text.slice(end, last)];
@@ -40,8 +41,14 @@ function quotation(mention, withWhole = false) {
   const facts = [review.rating !== null && `rated ${review.rating}`, data.by?.labels[review.segment], `review ${review.id}`];
   const whole = button("whole review", () => body.replaceChildren(...words(0, review.text.length)), { className: "link" });
   const hasMore = withWhole && last - first < review.text.trim().length;
-  return el("blockquote", { className: `of-${SENTIMENTS[polarity]}` }, body,
-    el("small", {}, facts.filter(Boolean).join(" · "), hasMore && [" · ", whole]));
+  const done = then ?? ((now) => quote.replaceWith(Object.assign(quotation(now, withWhole), { tabIndex: -1 })));
+  const correct = button(mention.code ? `corrected: ${mention.group}` : "correct", () => {
+    correct.replaceWith(sentenceForm(mention, done));
+    quote.querySelector("input").focus();
+  }, { className: "link correct" });
+  const quote = el("blockquote", { className: `of-${SENTIMENTS[polarity]}` }, body,
+    el("small", {}, facts.filter(Boolean).join(" · "), hasMore && [" · ", whole]), sentenceAround(mention) && correct);
+  return quote;
 }
 
 function openDialog(title, ...content) {

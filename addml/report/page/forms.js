@@ -7,23 +7,55 @@ function nameForm(id, label, value, verb, submit, ...extras) {
   const error = el("p", { className: "error", role: "alert" });
   const attempt = (action) => {
     error.textContent = action() || "";
-    if (!error.textContent) $("detail").focus({ preventScroll: true });
+    if (!error.textContent && !$("evidence").open) $("detail").focus({ preventScroll: true });
   };
   const onsubmit = (event) => {
     event.preventDefault();
-    attempt(() => submit(input.value.trim()));
+    attempt(() => submit(input.value.trim().replace(/\s+/g, " ")));
   };
   const others = extras.map(([text, action]) => button(text, () => attempt(action)));
   return el("form", { onsubmit }, el("label", { htmlFor: id }, label), input, el("button", {}, verb), others, error);
 }
 
-function phraseForm(phrase) {
-  const read = ["Read", () => openEvidence(`“${phrase.text}”`, phrase.mentions)];
-  const form = nameForm("move-to", `Move “${phrase.text}” to`, "", "Move", (name) => move(phrase, name),
-    ["Ignore phrase", () => ignore([phrase])], read);
-  const groups = new Set(uses.filter((use) => use.phrase === phrase).map((use) => use.group));
-  const spread = groups.size > 1 && ` All ${number(phrase.count)} of its mentions go there; they are now in ${groups.size} groups.`;
-  return [form, hint("Choose a group, or type a new name to start one.", spread)];
+function phraseForm(members) {
+  const what = members.length > 1 ? plural(members.length, "phrase") : `“${members[0].text}”`;
+  const read = ["Read", () => openEvidence(what, members.flatMap(({ mentions }) => mentions))];
+  const form = nameForm("move-to", `Move ${what} to`, "", "Move", (name) => move(members, name),
+    [members.length > 1 ? "Ignore phrases" : "Ignore phrase", () => ignore(members)], read);
+  const groups = new Set(savedUses.filter((use) => members.includes(use.phrase)).map((use) => use.group));
+  const count = members.reduce((sum, phrase) => sum + phrase.count, 0);
+  const spread = groups.size > 1 && ` All ${number(count)} of ${members.length > 1 ? "their" : "its"} mentions go there; they are now in ${groups.size} groups.`;
+  return [form, hint("Click more phrases to move them together. Choose a group, or type a new name to start one.", spread)];
+}
+
+let sentenceForms = 0;
+
+// For one opinion, or for a search's match, which it adds as one. `done` gets it as it is then.
+function sentenceForm(quoted, done) {
+  const mention = quoted.use ? quoted : opinionAt(quoted);
+  const options = JUDGEMENTS.map((label, i) => el("option", { value: SENTIMENTS[i], selected: i === mention.polarity }, label));
+  const sentiment = el("select", { ariaLabel: "Sentiment" }, options);
+  const isAdded = ({ review, start, group }) => review === mention.review && start === mention.start && tree.nodes.has(group);
+  const finish = (refused) => refused || done(mention.use ? mention : [...addedMentions.values()].findLast(isAdded) ?? mention);
+  const form = nameForm(`topic-${++sentenceForms}`, "Its topic", tree.nodes.has(mention.group) ? mention.group : "", "Save",
+    (name) => finish(recode([mention], name, { sentiment: sentiment.value })),
+    ...(mention.use ? [["No opinion", () => finish(strike(mention))]] : []));
+  form.querySelector("input").after(sentiment);
+  return form;
+}
+
+// Makes a topic of an issue's mentions, or of a search's.
+function topicForm(mentions) {
+  const make = (name) => {
+    const refused = recode(mentions, name);
+    if (refused) return refused;
+    $("evidence").close();
+    $("search").value = query = "";
+    drawMatches();
+    return choose(spelled(name), true);
+  };
+  const held = data.complete ? "" : " in this page";
+  return nameForm("new-topic", `Make a topic of these${held}`, "", "Make", make);
 }
 
 function nodeForms(node) {

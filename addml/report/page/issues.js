@@ -55,5 +55,5 @@ function openIssue(issue) {
     effect && ` Allowing for their other topics, they rate ${points(effect[0])} (likely ${signed(effect[1])} to ${signed(effect[2])}).`,
     where(1) && ` It is said more in ${where(1)}.`,
     where(-1) && ` It is said less in ${where(-1)}.`);
-  openEvidence(issue.name, issue.mentions, summary, data.by?.trend && trendChart(issue));
+  openEvidence(issue.name, issue.mentions, summary, data.by?.trend && trendChart(issue), topicForm(issue.mentions));
 }

@@ -4,7 +4,7 @@ function redraw() {
   tree = buildTree(currentEdits());
   countTree();
   countIssues();
-  editing = null;
+  editing = [];
   if (!tree.nodes.has(chosenName)) chosenName = (priorities()[0] ?? tree.root).name;
   fill("node-names", [...tree.nodes.keys()].sort().map((value) => el("option", { value })));
   drawTotals();
@@ -16,6 +16,7 @@ function redraw() {
   drawDetail();
   if (data.by) drawComparison();
   if (data.earlier) drawChanges();
+  drawCheckButton();
   drawDoubts();
   drawEditsInForce();
   drawEditBar();
@@ -31,15 +32,16 @@ function drawNotes() {
 
 function onEscape(event) {
   if (event.key !== "Escape" || $("evidence").open) return;
-  if (editing) {
-    editing = null;
+  if (editing.length) {
+    editing = [];
     drawDetail();
     $("detail").querySelector(".chips button").focus();
   } else if ($("detail").contains(event.target)) $("tree").querySelector("[aria-current]")?.focus();
 }
 
 $("search").oninput = search;
-$("undo").onclick = () => act(null);
+$("undo").onclick = undo;
+$("check").onclick = openCheck;
 $("download").onclick = downloadEdits;
 $("load").onclick = () => $("edits-file").click();
 $("edits-file").onchange = async ({ target }) => {
@@ -50,9 +52,11 @@ $("quote-reviews").onchange = drawQuestion;
 $("copy-question").onclick = copyQuestion;
 $("close-evidence").onclick = () => $("evidence").close();
 addEventListener("keydown", onEscape);
-addEventListener("beforeunload", (event) => actions.length && !isKept && event.preventDefault());
+addEventListener("keydown", onCheckKey);
+addEventListener("storage", ({ key }) => key === STORAGE_KEY && [restoreLog(), redraw()]);
+addEventListener("beforeunload", (event) => pendingActions().length && !isKept && event.preventDefault());
 
-restoreActions();
+restoreLog();
 drawNotes();
 drawUrgent();
 drawQuestion();

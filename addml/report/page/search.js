@@ -11,19 +11,25 @@ function matchingNodes() {
 }
 
 function matchingSentences() {
-  const pattern = new RegExp(query.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/['’]/g, "['’]"), "i");
-  return reviews.flatMap((review) => {
-    const match = pattern.exec(review.text);
-    return match ? [{ review, start: match.index, end: match.index + match[0].length, polarity: NEUTRAL, merit: 0 }] : [];
-  });
+  const pattern = new RegExp(query.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/['’]/g, "['’]"), "gi");
+  return reviews.flatMap((review) => [...review.text.matchAll(pattern)].map((match) => (
+    { review, start: match.index, end: match.index + match[0].length, polarity: NEUTRAL, merit: 0 })));
+}
+
+// The opinion of a match's sentence that is nearest to it; or else the match itself.
+function opinionAt(match) {
+  const gap = ({ start, end }) => Math.max(start - match.end, match.start - end);
+  const found = sentenceAround(match)?.mentions.filter(({ group }) => group !== IGNORE);
+  return found && (found.sort((a, b) => gap(a) - gap(b))[0] ?? match);
 }
 
 function drawMatches() {
   if (!query) return fill("matches");
   const found = matchingSentences();
   const sample = data.complete ? "" : ` of this page’s sample of ${number(reviews.length)}`;
+  const open = () => openEvidence(`“${query}”`, found, found.length > 0 && topicForm([...new Set(found.map(opinionAt))].filter(Boolean)));
   fill("matches",
-    `“${query}” is in `, figure(plural(found.length, "review"), `“${query}”`, () => found), sample,
+    `“${query}” is in `, button(plural(reviewsOf(found).size, "review"), open, { className: "figure", title: `Read: “${query}”` }), sample,
     ` and ${plural(matchingNodes()?.size ?? 0, "topic")}.`);
 }
 
