@@ -147,3 +147,14 @@ def read_polarities(cells: Collection[str]) -> dict[str, int]:
     )
     middle = (min(numbers.values()) + max(numbers.values())) / 2 if are_classes else 0
     return found | {cell: int(np.sign(round(x - middle, 9))) + 1 for cell, x in numbers.items()}
+
+
+def read_sentiments(cells: Collection[str]) -> dict[str, str]:
+    """`read_polarities` by name, where a cell that gives none is empty.
+
+    >>> read_sentiments(["NEG", "n/a", "odd"])
+    {'NEG': 'negative', 'n/a': ''}
+    """
+    return {
+        cell: "" if x == NOT_GIVEN else SENTIMENTS[x] for cell, x in read_polarities(cells).items()
+    }

@@ -100,8 +100,13 @@ def _followed(
     counts = mentions.counts
     replaced = replaced_groups(was, corrections.listed, counts) - lasting
     vectors = points.means(points.vectors, mentions.phrase, len(counts))
+    centre = coder.centre * (not coder.by_meaning)
+    names = np.zeros((len(corrections.names), vectors.shape[1]), np.float32)
+    if points.vectors is points.meanings:  # else names lie in a space of their own
+        names = points.embed(corrections.names) - centre
     followed = follow(
-        vectors - coder.centre * (not coder.by_meaning),
+        vectors - centre,
+        names,
         counts,
         labels,
         was,

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from addml.corpus.ratings import SENTIMENTS, read_polarities
+from addml.corpus.ratings import read_sentiments
 from addml.edits.answer import Answer
 from addml.edits.codes import Code, text_key
 from addml.edits.coding_question import sentence_id
@@ -28,7 +28,7 @@ def vet_codes(
     known = [*seen.parents, seen.other or OTHER, *codebook]
     spelled = {name.lower(): name for name in known}
     issues: dict[str, str] = {}
-    polarities = read_polarities({row.sentiment for row in answer.codes})
+    sentiments = read_sentiments({row.sentiment for row in answer.codes})
     codes: dict[Code, None] = {}
     dropped: Counter[str] = Counter()
     whole = dict.fromkeys(sentence_of, True)
@@ -41,7 +41,7 @@ def vet_codes(
         if group.lower() not in spelled:
             group = group.partition(" (")[0]  # with the phrases that the question showed
         fault = name_fault(group) or (issue and name_fault(issue))
-        if sentiment not in polarities:
+        if not sentiments.get(sentiment):
             fault = "missing sentiment(s)"
         elif codebook and group.lower() not in spelled:
             fault = "group(s) outside the codebook"
@@ -55,7 +55,7 @@ def vet_codes(
             spelled.setdefault(group.lower(), group),
             issues.setdefault(issue.lower(), issue),
         )
-        codes[Code(sentence, phrase, group, SENTIMENTS[polarities[sentiment]], issue)] = None
+        codes[Code(sentence, phrase, group, sentiments[sentiment], issue)] = None
 
     if dropped.total() > _LEAST_USABLE * len(answer.codes) or not sentence_of:
         reason = "most of its rows cannot be used" if answer.codes else "it holds no table of codes"

@@ -4,15 +4,19 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from addml.topics.clustering import CORE, cluster
-from addml.vectors import mean_by, smooth, unit
+from addml.topics.clustering import CORE
+from addml.vectors import nearest, smooth, unit
 
-_JOINS, _VOTES, _STRONG = 0.4, 0.8, 0.95  # beside a cosine, which is at most 1
+_OLD_GROUP = 0.3  # the length of the feature for it, beside a vector of length 1
+_NAME_WEIGHT, _NAME_MENTIONS = 2, 5  # a group's name, as if it were a listed phrase
+_INVERSE_PENALTY, _LEAST_CHANCE = 10, 0.25
+_LEAST_LIKENESS = 0.2  # with a listed phrase; where groups are few, every chance is high
 _MOST_MENTIONS, _GOOD_PART = 0.5, 0.1
 
 
 def follow(
     vectors: np.ndarray,
+    names: np.ndarray,
     counts: np.ndarray,
     labels: np.ndarray,
     was: np.ndarray,
@@ -21,24 +25,30 @@ def follow(
 ) -> np.ndarray:
     """[phrases] the listed group that each phrase follows on strong evidence, or -1.
 
-    The `homeless` phrases follow the best evidence there is.
-
-    Three signs add up: the phrase lies near those listed for a group; it joins them when all are
-    clustered again; and listed phrases from the group that it `was` in went there.
+    A logistic regression learns the groups from the listed phrases' vectors, from the groups that
+    they were in, and from the vectors of the groups' `names`. The `homeless` always follow.
     """
-    is_listed, names = labels >= 0, labels.max() + 1
-    x = unit(vectors)
-    x = np.vstack([smooth(x[:CORE], neighbours, counts[:CORE]), x[CORE:]])
-    nearness = x @ unit(mean_by(labels[is_listed], x[is_listed])).T
+    from sklearn.linear_model import LogisticRegression
 
-    old_names, old = np.unique(was.astype(str), return_inverse=True)
-    again = cluster(vectors, counts, len(old_names), neighbours, "linkage", pinned=labels)
-    votes = np.zeros((len(old_names), names))
-    np.add.at(votes, (old[is_listed], labels[is_listed]), 1)
-    votes /= votes.sum(axis=1, keepdims=True) + 0.5
-
-    evidence = nearness + _JOINS * (again[:, None] == np.arange(names)) + _VOTES * votes[old]
-    return np.where(homeless | (evidence.max(axis=1) >= _STRONG), evidence.argmax(axis=1), -1)
+    x, first = unit(np.vstack([names, vectors])), len(names)
+    mentions = np.append(np.full(first, _NAME_MENTIONS), counts)
+    x[:CORE] = unit(x[:CORE] + smooth(x[:CORE], neighbours, mentions[:CORE]))
+    old = np.pad(was[:, None] == np.unique(was.astype(str)), ((first, 0), (0, 0)))
+    features = np.hstack([x, _OLD_GROUP * old], dtype=np.float32)
+    known = np.append(np.arange(first), labels)
+    listed = known >= 0
+    chances = np.ones((len(labels), 1))
+    if first > 1:
+        regression = LogisticRegression(
+            C=_INVERSE_PENALTY, fit_intercept=False, class_weight="balanced"
+        )
+        weights = np.where(np.arange(len(x)) < first, _NAME_WEIGHT, 1)
+        regression.fit(features[listed], known[listed], weights[listed])
+        chances = regression.predict_proba(features[first:])
+    is_near = nearest(x[first:], x[listed], 1)[1][:, 0] >= _LEAST_LIKENESS
+    return np.where(
+        homeless | (is_near & (chances.max(axis=1) >= _LEAST_CHANCE)), chances.argmax(axis=1), -1
+    )
 
 
 def replaced_groups(was: np.ndarray, listed: np.ndarray, counts: np.ndarray) -> set[str]:

@@ -42,12 +42,12 @@ def read_opinions(
     distinct = list(dict.fromkeys(sentences))
     found: dict[str, list[Opinion]] = {sentence: [] for sentence in distinct}
     vectors, pinned = {}, lookup(coder.pinned)
-    for tags, topics, _, _ in tagger.read(distinct):
+    for tags, topics, _, _ in (block for block in tagger.read(distinct) if len(block.tags)):
         for tag, vector, nearest in zip(tags, unit(topics), coder.nearest(topics), strict=True):
             text, start, end = spot = Spot(
                 distinct[tag["sentence"]], int(tag["start"]), int(tag["end"])
             )
-            is_verdict = coder.root and tag["verdict"] > SURELY_A_VERDICT
+            is_verdict = coder.root and not coder.least_chance and tag["verdict"] > SURELY_A_VERDICT
             group = pinned(text[start:end].lower()) or (coder.root if is_verdict else nearest)
             found[text].append(Opinion(spot, group, int(tag["polarity"]), group))
             vectors[spot] = vector

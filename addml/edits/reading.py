@@ -7,7 +7,7 @@ from typing import Any
 
 from addml.corpus.formats import text_lines
 from addml.corpus.lists import clean, listed_rows, open_lists
-from addml.corpus.ratings import SENTIMENTS, read_polarities
+from addml.corpus.ratings import SENTIMENTS, read_sentiments
 from addml.corpus.spelling import find_variant
 from addml.corpus.table import Table, one_line_end, unguard
 from addml.edits.answer import Answer, is_answer, parse_answer
@@ -95,7 +95,7 @@ def _rows(table: Table) -> Iterator[tuple[int, Row]]:
             f"under any header is {some(map(repr, rows[0][1]))}."
         )
     written = {clean(cells[found["sentiment"]]) for _, cells in rows if "sentiment" in found}
-    sentiments = {cell: SENTIMENTS[x] for cell, x in read_polarities(written).items()}
+    sentiments = read_sentiments(written)
     for number, cells in rows:
         row = Row(**{name: clean(cells[column]) for name, column in found.items()})
         sentence = one_line_end(unguard(cells[found["sentence"]].strip())) if row.sentence else ""

@@ -1,6 +1,8 @@
 """Every tuned number of teaching by sentences. All were chosen on held-out training domains."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from addml.tagger.settings import TuningSettings
 
 
 @dataclass(frozen=True)
@@ -11,10 +13,7 @@ class TeachingSettings:
     least_sentences: int = 40  # that codes must speak of, to teach more than their own
     most_sentences: int = 5000
     held_back: int = 5  # one sentence in so many checks the others' teaching
-    sentences_per_step: int = 6  # which makes about six passes over them
-    most_steps: int = 400
-    rows: int = 14  # of 64 tokens, in each step
-    learning_rate: float = 2e-4
+    tuning: TuningSettings = field(default_factory=TuningSettings)
     rehearsed: int = 1000  # sentences of the input that keep what the codes do not speak of
 
     # Whether the codes are a fair sample of the input, and not only its mistakes or one topic

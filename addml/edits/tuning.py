@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
@@ -12,17 +11,17 @@ from addml.corpus.ratings import NEUTRAL
 from addml.edits.codes import Code, by_sentence
 from addml.edits.lessons import Lesson, Opinion, read_lessons, read_opinions, read_spots
 from addml.edits.settings import TeachingSettings
-from addml.metric.state import STEPS_AT_ONCE
 from addml.opinions.records import Mentions, sampling_keys
 from addml.tagger.labels import OVERALL, Label, Sentence
 from addml.tagger.reading import Tagger
+from addml.tagger.settings import TuningSettings
 from addml.topics.coder import Coder
 from addml.topics.taught_coder import taught_coder
 from addml.topics.taxonomy import IGNORE
 from addml.vectors import nearest, unit
 
-Tune = Callable[[Tagger, Sequence[Sentence], dict[str, Any]], Tagger]
-"""A tagger, trained on sentences with some of its settings changed."""
+Tune = Callable[[Tagger, Sequence[Sentence], TuningSettings], Tagger]
+"""A tagger, trained on some more sentences."""
 
 
 @dataclass(frozen=True)
@@ -61,8 +60,7 @@ def teach(
         course, lessons=[x for i, x in enumerate(course.lessons) if i % settings.held_back]
     )
 
-    changes = _training_settings(len(course.sentences()), settings)
-    tuned = tune(tagger, shortened.sentences(), changes)
+    tuned = tune(tagger, shortened.sentences(), settings.tuning)
     as_found = _agreement(checks, tagger, coder)
     untuned, with_tuning = (_agreement(checks, x, shortened.coder(x)) for x in (tagger, tuned))
     check = (
@@ -71,7 +69,7 @@ def teach(
         f"{with_tuning:.2f} with the network tuned on them too."
     )
     if with_tuning > max(as_found, untuned):
-        tuned = tune(tagger, course.sentences(), changes)
+        tuned = tune(tagger, course.sentences(), settings.tuning)
         return Teaching(tuned, course.coder(tuned), f"{check} So it was tuned on all, and is used.")
     if untuned > as_found:
         return Teaching(tagger, course.coder(tagger), f"{check} The untuned network is kept.")
@@ -118,6 +116,7 @@ class _Course:
         if is_fair:
             touched = Counter(opinion.was for opinion in said)
             known = {x for x in known if touched[x] < settings.least_emptied and not is_own_scheme}
+            known |= {coder.root} if coder.root else set()
             rare = {name for name in known if named[name] < settings.least_emptied}
             rehearsed = [opinion for opinion in rehearsed if opinion.group in rare]
         else:
@@ -166,13 +165,6 @@ class _Course:
 
 
 _UNKNOWN = ""  # the group of a rehearsed opinion that codes have put in doubt
-
-
-def _training_settings(sentences: int, settings: TeachingSettings) -> dict[str, Any]:
-    steps = min(sentences // settings.sentences_per_step + 1, settings.most_steps)
-    if steps > STEPS_AT_ONCE:  # a shorter last round would be compiled anew
-        steps = round(steps / STEPS_AT_ONCE) * STEPS_AT_ONCE
-    return {"steps": steps, "rows": settings.rows, "learning_rate": settings.learning_rate}
 
 
 def _in_random_order(texts: list[str]) -> list[str]:

@@ -22,10 +22,10 @@ def with_added(
     `judge` is the finder's, and `groups` are those that edits give to phrases.
     """
     old = opinions.mentions
-    numbers = {sentence: i for i, sentence in enumerate(old.spans.sentences)}
-    table = [(row, numbers.setdefault(text, len(numbers)), a, b) for row, (text, a, b) in added]
+    first = len(old.spans.sentences)
+    table = [(row, number, a, b) for number, (row, (_, a, b)) in enumerate(added, first)]
     row, *columns = np.array(table, np.int32).T
-    spans = Spans(list(numbers), *columns)
+    spans = Spans([*old.spans.sentences, *(span[0] for _, span in added)], *columns)
     more = judge(_as_mentions(old, spans, row, groups))
 
     turns = np.append(np.arange(len(old.row)), [_turn(old, *each) for each in added])

@@ -7,7 +7,6 @@ import functools
 import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, replace
-from typing import Any
 
 import numpy as np
 
@@ -20,9 +19,9 @@ from addml.recipes.rules.sentiment import Sentiment
 from addml.recipes.windows.fitting import Learner
 from addml.recipes.windows.records import Features, Metric
 from addml.store import cache
-from addml.tagger.labels import Domain, Sentence
+from addml.tagger.labels import Sentence
 from addml.tagger.reading import Tagged, Tagger
-from addml.tagger.settings import TaggerSettings
+from addml.tagger.settings import TuningSettings
 
 
 def _kept(inputs: Iterable[object], compute: Callable[[], Nested]) -> Nested:
@@ -51,21 +50,20 @@ class CachedTagger(Tagger):
         return digest([_identity(self.encoder), weights.settings, *_named_arrays(weights.arrays)])
 
 
-def tuned_tagger(tagger: Tagger, sentences: Sequence[Sentence], changes: dict[str, Any]) -> Tagger:
-    """The tagger after more training on these sentences, with `changes` to its settings."""
+def tuned_tagger(tagger: Tagger, sentences: Sequence[Sentence], settings: TuningSettings) -> Tagger:
+    """The tagger after more training on these sentences."""
     assert isinstance(tagger, CachedTagger)
-    source, weights = tagger.encoder.source, tagger.weights
+    source, precision, weights = tagger.encoder.source, tagger.encoder.precision, tagger.weights
 
     def compute() -> Nested:
-        from addml.tagger.training import TrainingData, train_tagger
+        from addml.tagger.training import tune_tagger
 
-        settings = TaggerSettings(**weights.settings | changes)
-        data = TrainingData([Domain("edits", list(sentences))])
-        plain = Encoder(source, None, tagger.encoder.precision)
-        return train_tagger(plain, data, settings, start=weights).arrays
+        return tune_tagger(Encoder(source, None, precision), weights, sentences, settings)
 
-    arrays = _kept(("tune", tagger.identity, changes, *map(repr, sentences)), compute)
-    return CachedTagger(source, replace(weights, arrays=arrays), tagger.encoder.precision)
+    arrays = _kept(("tune", tagger.identity, asdict(settings), *map(repr, sentences)), compute)
+    threshold = weights.settings["threshold"] * settings.threshold_share
+    tuned = replace(weights, arrays=arrays, settings=weights.settings | {"threshold": threshold})
+    return CachedTagger(source, tuned, precision)
 
 
 class CachedRuleFinder(RuleFinder):

@@ -36,3 +36,15 @@ class TaggerSettings:
     topic_weight: float = 1.0
     issue_weight: float = 0.4
     hold: float = 4.0  # the weight of 1 - cosine between a vector and its anchor
+
+
+@dataclass(frozen=True)
+class TuningSettings:
+    """How a trained tagger learns from a few hundred sentences. Chosen on held-out domains."""
+
+    sentences_per_step: int = 6  # which makes about six passes over them
+    most_steps: int = 400
+    rows: int = 14
+    learning_rate: float = 3e-4
+    kept: float = 0.6  # of the change to each weight; the whole of it overfits
+    threshold_share: float = 0.65  # of the earlier threshold, since it ends surer of "no opinion"

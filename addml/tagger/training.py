@@ -1,7 +1,7 @@
 """Train a tagger: the encoder's layers and the heads together, from labelled sentences."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -10,17 +10,18 @@ import numpy as np
 import optax
 
 from addml import devices, metric
-from addml.arrays import Nested
+from addml.arrays import Nested, flatten, nest
 from addml.encoder.adapters import merge_adapter
 from addml.encoder.encoding import Encoder
 from addml.errors import InputError
+from addml.metric.state import STEPS_AT_ONCE
 from addml.progress import Counted, track
 from addml.tagger.batches import Pool, batches
 from addml.tagger.examples import domain_examples
-from addml.tagger.labels import Domain
+from addml.tagger.labels import Domain, Sentence
 from addml.tagger.network import COMPOSERS, Span, SpanHead, UrgencyHead, VectorHead
 from addml.tagger.objective import TaggerObjective
-from addml.tagger.settings import TaggerSettings
+from addml.tagger.settings import TaggerSettings, TuningSettings
 from addml.tagger.weights import Weights, compress
 
 _WARM_UP = 0.05
@@ -75,6 +76,33 @@ def train_tagger(
     below = {name: part for name, part in adapter.items() if name not in unused}
     arrays = compress(params | {"adapter": below | changes})
     return Weights("tagger", encoder.source.stamp, asdict(settings), arrays)
+
+
+def tune_tagger(
+    encoder: Encoder, start: Weights, sentences: Sequence[Sentence], tuning: TuningSettings
+) -> Nested:
+    """The arrays of `start` after a short training, taken back part of the way (Wortsman, 2022)."""
+    steps = min(len(sentences) // tuning.sentences_per_step + 1, tuning.most_steps)
+    if steps > 0.8 * STEPS_AT_ONCE:  # a shorter last round would be compiled anew
+        steps = round(steps / STEPS_AT_ONCE) * STEPS_AT_ONCE
+    settings = replace(
+        TaggerSettings(**start.settings),
+        steps=steps,
+        rows=tuning.rows,
+        learning_rate=tuning.learning_rate,
+    )
+    tuned = train_tagger(
+        encoder, TrainingData([Domain("edits", list(sentences))]), settings, start=start
+    )
+    before, after = flatten(start.expanded()), flatten(tuned.expanded())
+    return compress(
+        nest(
+            {
+                name: tuning.kept * x + (1 - tuning.kept) * before.get(name, 0)
+                for name, x in after.items()
+            }
+        )
+    )
 
 
 def _check(settings: TaggerSettings, encoder: Encoder) -> None:

@@ -37,7 +37,7 @@ class Coder:
     least_fit: float = -1  # and with the mean of that group's exemplars
     rest: str | None = None  # the group of what is near none, once a person has merged "other"
     subjects: np.ndarray = field(default_factory=lambda: np.zeros(0))  # see `without_subjects`
-    least_chance: float = 0  # above 0, the exemplars are the weights of a logistic regression
+    least_chance: float = 0  # above 0, the exemplars are a regression's, which tells verdicts too
 
     @classmethod
     def of_phrases(
@@ -82,7 +82,7 @@ class Coder:
                 (points.meanings if self.by_meaning else points.vectors)[block]
             )
         names = of_point[points.of]
-        if self.root:
+        if self.root and not self.least_chance:
             names[general] = self.root
         pinned = np.array(list(map(lookup(self.pinned, mentions.fold), mentions.phrases)), object)
         return np.where(pinned.astype(bool)[mentions.phrase], pinned[mentions.phrase], names)

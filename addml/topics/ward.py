@@ -2,33 +2,22 @@
 
 import numpy as np
 
-from addml.vectors import mean_by
 
-
-def ward_steps(x: np.ndarray, weights: np.ndarray, pinned: np.ndarray) -> list[tuple[int, int]]:
+def ward_steps(x: np.ndarray, weights: np.ndarray) -> list[tuple[int, int]]:
     """The merges, in order: two rows, the first of which then stands for both.
 
-    Each merge adds least to the weighted sum of squares. Rows with the same `pinned` number merge
-    first, and rows with different ones never; -1 leaves a row free.
+    Each merge adds least to the weighted sum of squares.
     """
-    cluster = np.arange(len(x))
-    for number in np.unique(pinned[pinned >= 0]):
-        cluster[pinned == number] = np.argmax(pinned == number)
-    steps = [(int(first), row) for row, first in enumerate(cluster) if first != row]
-    rows, cluster = np.unique(cluster, return_inverse=True)
-    mass = np.bincount(cluster, weights)
-    centres = mean_by(cluster, x * weights[:, None]) * (np.bincount(cluster) / mass)[:, None]
-
+    steps, mass, centres = [], weights.astype(float), x.astype(float)
     squares = np.square(centres).sum(axis=1)
     distances = np.maximum(squares[:, None] + squares - 2 * centres @ centres.T, 0)
     costs = distances * np.outer(mass, mass) / np.add.outer(mass, mass)
-    costs[np.ix_(pinned[rows] >= 0, pinned[rows] >= 0)] = np.inf
     np.fill_diagonal(costs, np.inf)
     partner, cheapest = costs.argmin(axis=1), costs.min(axis=1)
     while np.isfinite(cheapest.min()):
         a = int(cheapest.argmin())
         b = int(partner[a])
-        steps.append((int(rows[a]), int(rows[b])))
+        steps.append((a, b))
         # The update of Lance and Williams.
         merged = (mass[a] + mass) * costs[a] + (mass[b] + mass) * costs[b] - mass * costs[a, b]
         costs[a] = costs[:, a] = merged / (mass[a] + mass[b] + mass)

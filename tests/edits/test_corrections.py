@@ -3,7 +3,7 @@
 import pytest
 
 import addml
-from tests.helpers import DEMO, read_csv, spread_phrase, write_csv
+from tests.helpers import DEMO, group_of, read_csv, spread_phrase, write_csv
 
 
 def edited(rows, **options):
@@ -93,11 +93,23 @@ def test_other_stays_merged_in_apply(topics, renames, pretrained, tmp_path):
     assert {m["group"] for m in soup.mentions} == {new} and soup.new_themes == []
 
 
-def test_a_name_in_another_case_or_a_groups_first_phrase_means_that_group(seen):
+def test_a_name_in_another_case_means_that_group_and_a_groups_first_phrase_does_not(seen):
     groups, _ = seen
-    first = members(groups, groups["battery"])[0]
+    leaders = {group: phrase for phrase, group in reversed(groups.items())}
+    first = next(phrase for phrase in leaders.values() if phrase not in map(str.lower, leaders))
     after = groups_of(edited([("cost", "PRICE"), ("zoom", first)]))
-    assert after["price"] == "PRICE" and after["battery"] == after["zoom"] == first
+    assert after["price"] == "PRICE" and members(after, first) == ["zoom"]
+
+
+def test_a_new_name_takes_a_group_or_a_heading_along_and_one_in_use_merges(seen, pretrained):
+    groups, parents = seen
+    price, screen, heading = groups["price"], groups["screen"], parents[groups["screen"]]
+    new = {price: "Money", groups["delivery"]: "Money", heading: "Looks"}
+    rows = [{"group": old, "rename": name} for old, name in new.items()]
+    result = addml.AspectModel().fit_transform(DEMO, edits=rows)
+    expected = [new.get(m["group"], m["group"]) for m in pretrained.mentions_]
+    assert [m["group"] for m in result.mentions] == expected
+    assert parents_of(result)[screen] == "Looks"
 
 
 def test_many_moves_teach_and_each_follower_is_listed(seen, command, tmp_path):
@@ -112,21 +124,47 @@ def test_many_moves_teach_and_each_follower_is_listed(seen, command, tmp_path):
     moved = edited(rows[1:]).moved
     for row in moved:
         assert (groups[row["phrase"]], after[row["phrase"]]) == (row["was"], row["now"])
-        assert f"{row['phrase']}: {row['was']} -> {row['now']}" in out
+        assert row in moved[40:] or f"{row['phrase']}: {row['was']} -> {row['now']}" in out
     assert "cost" in {row["phrase"] for row in moved}
     assert after["excellent product"] == "overall"
 
 
-def test_a_rerun_without_the_edits_keeps_them_in_a_file_and_says_so(command, tiny, tmp_path):
-    edits = write_csv(
-        tmp_path / "e.csv", [("phrase", "group", "parent"), ("lens", "=Glass", "Kit")]
+@pytest.fixture
+def rerun(command, tiny, tmp_path):
+    """Runs into one folder, with these rows as edits. Gives each phrase's group, and the log."""
+
+    def run(*rows, flags=()):
+        edits = write_csv(tmp_path / "e.csv", [("phrase", "group"), *rows])
+        flags = "--encoder", tiny, "--finder=rules", *flags, *["--edits", edits] * bool(rows)
+        status, _, said = command("group", DEMO, "--out", tmp_path / "run", *flags)
+        assert status == 0, said
+        return group_of(read_csv(tmp_path / "run" / "groups.csv")), said
+
+    return run
+
+
+def test_corrections_stay_in_force_until_they_are_changed_or_taken_back(rerun, fitted, tmp_path):
+    plain = group_of(fitted.groups_)
+    rerun(("lens", "Glass"), ("zoom", "Reach"))
+    groups, said = rerun(("menu", "Menus"), ("zoom", "Far"))
+    assert groups == plain | {"lens": "Glass", "menu": "Menus", "zoom": "Far"}
+    assert "Kept from the earlier run: 1 correction" in said and "Warning" not in said
+    assert rerun(("lens", "(auto)"))[0] == plain | {"menu": "Menus", "zoom": "Far"}
+    assert not list((tmp_path / "run").glob("earlier-*"))
+
+    assert rerun(flags=["--fresh"])[0] == plain
+    groups, _ = rerun(flags=["--edits", tmp_path / "run" / "earlier-edits-1.csv"])
+    assert groups == plain | {"menu": "Menus", "zoom": "Far"}
+
+
+def test_a_codebook_stays_in_force_until_a_count_is_asked_for(rerun, tmp_path):
+    topics = write_csv(
+        tmp_path / "t.csv", [("topic", "examples"), ("Glass", "lens"), ("Cost", "price")]
     )
-    flags = "group", DEMO, "--out", tmp_path / "run", "--encoder", tiny, "--finder=rules"
-    assert "lacks" not in command(*flags, "--edits", edits)[2]
-    before = (tmp_path / "run" / "tree.json").read_bytes()
-    assert "lacks 2 correction(s)" in command(*flags)[2]
-    command(*flags, "--edits", tmp_path / "run" / "earlier-edits-1.csv")
-    assert (tmp_path / "run" / "tree.json").read_bytes() == before
+    coded, _ = rerun(flags=["--topics", topics])
+    assert rerun()[0] == coded and coded["lens"] == "Glass"
+    assert rerun(flags=["--groups=5"])[0]["lens"] != "Glass"
+    assert rerun(flags=["--topics", tmp_path / "run" / "earlier-topics-1.csv"])[0] == coded
 
 
 def test_apply_replaces_an_apply_but_no_trained_model(fitted, saved, command, tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
 from addml import InputError
-from addml.edits.table import read_edits
+from addml.edits.reading import read_edits
 from addml.topics.taxonomy import IGNORE
 from tests.helpers import write_csv
 

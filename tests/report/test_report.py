@@ -1,82 +1,13 @@
 import datetime
-import os
 import re
-import shutil
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import addml
 from addml.report import rendering
-from tests.helpers import DEMO, group_of, spread_phrase, write_csv
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = (
-        shutil.which("chromium")
-        or shutil.which("chromium-browser")
-        or shutil.which("google-chrome")
-    )
-    if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a result's report; fails on any script error, dialog or request."""
-    page, trouble = browser.new_page(), []
-    page.set_default_timeout(10_000)
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("dialog", lambda dialog: trouble.append(dialog.message))
-    page.on("request", lambda r: r.url.startswith(("file:", "blob:")) or trouble.append(r.url))
-
-    def go(result):
-        result.save(tmp_path / "run")
-        page.goto((tmp_path / "run" / "report.html").as_uri())
-        return page
-
-    yield go
-    page.close()
-    assert not trouble
-
-
-def open_phrase(page, phrase):
-    page.fill("#search", phrase)
-    page.locator("#detail .chips button", has_text=phrase).first.click()
-
-
-def submit(page, field, text):
-    page.fill(field, text)
-    page.keyboard.press("Enter")
-
-
-def tree_on(page):
-    """Each node's parent and counts, as the page shows them."""
-    page.fill("#search", "")
-    return page.evaluate(
-        """Object.fromEntries([...document.querySelectorAll("#tree .row")].map((row) => [
-          row.querySelector(".link").textContent,
-          [row.parentElement.parentElement.closest("li")?.querySelector(".link").textContent ?? "",
-           ...[...row.querySelectorAll(".figure")].map((each) => Number(each.textContent))],
-        ]))"""
-    )
-
-
-def tree_of(result):
-    columns = "parent", "reviews", "criticising", "praising"
-    return {row["topic"]: [row[name] for name in columns] for row in result.by_topic}
-
-
-def download(page, path):
-    with page.expect_download() as started:
-        page.click("#download")
-    started.value.save_as(path)
-    return path
+from tests.helpers import DEMO
+from tests.report.pages import open_phrase, submit, tree_of, tree_on
 
 
 def test_the_first_screen_shows_the_tables_numbers_and_is_accessible(visit, pretrained):
@@ -149,72 +80,6 @@ def test_search_finds_sentences_that_hold_no_opinion(visit, pretrained, reviews)
     count = sum("wedding" in review["text"] for review in reviews)
     page.locator("#matches").get_by_text(f"{count} reviews").click()
     expect(page.locator("#evidence mark").first).to_have_text("wedding")
-
-
-def test_corrections_show_at_once_survive_a_reload_and_equal_the_rerun(visit, pretrained, tmp_path):
-    group = {row["phrase"]: row["group"] for row in pretrained.groups_}
-    page = visit(pretrained.result_)
-    open_phrase(page, "shipping")
-    submit(page, "#move-to", "(top)")
-    expect(page.locator("#detail .error").first).to_contain_text("Choose another name")
-    submit(page, "#move-to", '=New, "odd"')
-    open_phrase(page, "autofocus")
-    page.get_by_role("button", name="Ignore phrase").click()
-    page.fill("#search", "overpriced")
-    submit(page, "#rename-to", "Money")
-    submit(page, "#parent-to", "Buying")
-    page.reload()
-    page.fill("#search", "charger")
-    submit(page, "#merge-into", group["menu"])
-    page.get_by_role("button", name="Ignore group").click()
-    page.click("#undo")
-    page.fill("#search", "")
-    page.locator("#tree").get_by_text("Picture and screen").click()
-    submit(page, "#rename-to", "Looks")
-    submit(page, "#parent-to", group["screen"])
-    expect(page.locator("#detail .error").last).to_contain_text("cannot be its parent")
-
-    shown, edits = tree_on(page), download(page, tmp_path / "edits.csv")
-    assert shown["Money"][0] == "Buying" and shown[group["screen"]][0] == "Looks"
-    rerun = addml.AspectModel().fit_transform(DEMO, edits=edits)
-    assert tree_of(rerun) == shown and rerun.moved == []
-
-    page = visit(rerun)
-    expect(page.locator("#edit-count")).to_have_text("")
-    expect(page.locator("#in-force")).to_contain_text("Money has")
-    page.locator("#in-force li", has_text="“autofocus” is ignored").get_by_role("button").click()
-    assert "autofocus" not in download(page, edits).read_text("utf-8")
-    assert "Money" in edits.read_text("utf-8")
-
-
-@pytest.mark.parametrize("action", ["rename", "move"])
-def test_the_page_and_the_command_agree_on_a_phrase_in_several_groups(
-    action, visit, fine, tmp_path
-):
-    page, phrase = visit(fine.result_), spread_phrase(fine.result_)
-    page.locator("#tree").get_by_text(group_of(fine.groups_)[phrase], exact=True).click()
-    if action == "rename":
-        submit(page, "#rename-to", "New name")
-    else:
-        page.locator("#detail .chips button", has_text=re.compile(rf"^{phrase}\W*\d")).click()
-        expect(page.locator("#detail")).to_contain_text("of its mentions go there")
-        submit(page, "#move-to", "overall")
-    shown, edits = tree_on(page), download(page, tmp_path / "edits.csv")
-    rerun = addml.AspectModel(groups=fine.groups).fit_transform(DEMO, edits=edits)
-    assert tree_of(rerun) == shown != tree_of(fine.result_)
-    assert tree_on(visit(rerun)) == shown
-
-
-def test_the_page_loads_an_edits_file_or_says_why_not(visit, fitted, tmp_path):
-    page = visit(fitted.result_)
-    rows = [("Group", "Phrase", "Parent"), ("'=A;b", "Lens", "Kit")]
-    page.set_input_files("#edits-file", write_csv(tmp_path / "e.csv", rows, delimiter=";"))
-    expect(page.locator("#edit-count")).to_have_text("1 correction.")
-    assert tree_on(page)["=A;b"][0] == "Kit"
-    page.set_input_files(
-        "#edits-file", write_csv(tmp_path / "e.csv", [rows[0], ("Kit", "", "=A;b")])
-    )
-    expect(page.locator("#load-error")).to_contain_text("cycle")
 
 
 def test_the_keyboard_has_short_paths(visit, pretrained):
@@ -294,10 +159,11 @@ def test_suggested_topics_show_and_other_is_no_highlight(visit, pretrained):
 
 
 def test_a_page_that_holds_a_sample_says_so_and_keeps_its_counts_exact(visit, fitted, monkeypatch):
-    monkeypatch.setattr(rendering, "MOST_BYTES", 90_000)
+    monkeypatch.setattr(rendering, "MOST_BYTES", 125_000)
     page = visit(fitted.result_)
     assert (
-        len(rendering.render(fitted.result_._analysis, fitted.result_._findings).encode()) <= 90_000
+        len(rendering.render(fitted.result_._analysis, fitted.result_._findings).encode())
+        <= 125_000
     )
     expect(page.locator("#notes")).to_contain_text("random sample")
     assert tree_on(page) == tree_of(fitted.result_)

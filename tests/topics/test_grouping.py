@@ -96,14 +96,10 @@ def test_exactly_the_groups_asked_for(seed, size, start, kind, pretrained, has_v
 
 
 @given(st.integers(0, 999), st.integers(1, 30), st.sampled_from(["ward", "linkage", "random"]))
-def test_pinned_phrases_keep_their_groups(seed, size, start):
+def test_there_are_as_many_clusters_as_asked_for_even_of_equal_points(seed, size, start):
     random = np.random.default_rng(seed)
-    drawn = np.where(random.random(size) < 0.3, random.integers(3, size=size), -1)
-    pinned = np.unique([-1, *drawn], return_inverse=True)[1][1:] - 1
-    names, vectors = pinned.max() + 1, random.integers(3, size=(size, 2)).astype("f")
-    count = int(random.integers(max(names, 1), names + (pinned < 0).sum() + 1))
-    labels = clustering.cluster(vectors, np.ones(size), count, start=start, pinned=pinned)
-    assert set(labels) == set(range(count)) and (labels == pinned)[pinned >= 0].all()
+    vectors, count = random.integers(3, size=(size, 2)).astype("f"), int(random.integers(size)) + 1
+    assert set(clustering.cluster(vectors, np.ones(size), count, start=start)) == set(range(count))
 
 
 @pytest.mark.parametrize("count", [2, 5, 11])
@@ -111,7 +107,7 @@ def test_a_weight_in_wards_linkage_counts_as_that_many_copies(count):
     random = np.random.default_rng(count)
     points, weights = random.normal(size=(25, 3)), random.integers(1, 4, size=25)
     copies = fcluster(linkage(np.repeat(points, weights, axis=0), "ward"), count, "maxclust")
-    ours = cut_steps(ward_steps(points, weights, np.full(25, -1)), 25, count)
+    ours = cut_steps(ward_steps(points, weights), 25, count)
     assert adjusted_rand_score(copies, np.repeat(ours, weights)) == 1
 
 
