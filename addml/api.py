@@ -46,6 +46,7 @@ class AspectModel:
         finder: "tagger" or "rules", in place of the recipe's choice.
         tagger: what `launch.pretrain` wrote, in place of the tagger that comes with addml.
         read_all: whether every review is read, whatever `tagger_budget` the recipe has.
+        quotes: whether the report holds the reviews' sentences. Without them it has the counts.
         llm: a language model that teaches the taxonomy: its name on the server at `llm_url`, or
             any function from a question to an answer.
         llm_url: the address of an OpenAI-compatible server.
@@ -67,6 +68,7 @@ class AspectModel:
     llm_sentences: bool = True
     llm_timeout: float = 600
     llm_read: int = 0
+    quotes: bool = True
 
     def fit(
         self,
@@ -90,8 +92,8 @@ class AspectModel:
             topics: your own codebook, as a path, a frame, a list of names or of rows, or a
                 {topic: description} dictionary.
             earlier: a run's folder, whose corrections and codebook stay in force under these.
-            **reading: `text_column` (one, or a list), `title_column`, `rating_column`,
-                `id_column`, `by` and `encoding`, as the command's flags.
+            **reading: `text_column` and `by` (one, or a list), `title_column`, `rating_column`,
+                `id_column`, `encoding`, `date_order` and `best_rating`, as the command's flags.
         """
         options = {name: getattr(self, name) for name in ("encoder", "seed", "finder", "tagger")}
         config = self._within_budget(resolve(self.recipe, **options))
@@ -108,7 +110,7 @@ class AspectModel:
             raise InputError("The codebook says which groups there are. Leave out --groups.")
         kept, notes = going_on_from(earlier, corrections, with_codebook=not (codebook or groups))
         _check_resources(config)
-        reviews = read_reviews(open_sources(data, how), how.by)
+        reviews = read_reviews(open_sources(data, how), how)
         models = choose_models(config, reviews, bool(listed), is_encoder_named=bool(self.encoder))
 
         from addml import pipeline
@@ -125,24 +127,26 @@ class AspectModel:
             notes=notes,
         )
         self._model, analysis = pipeline.fit(reviews, asked, models)
-        self._result = Result(self._model, analysis, None if earlier is None else Path(earlier))
+        self._result = Result(
+            self._model, analysis, self.quotes, None if earlier is None else Path(earlier)
+        )
         return self
 
     def transform(self, data: Any, **reading: Any) -> Result:
         """Read new data with no training. It takes the same data and `reading` as `fit`.
 
-        It compares by the column that `fit` did, where the data has it; `by=""` turns that off.
+        It compares by the columns that `fit` did, where the data has them; `by=""` turns that off.
         """
         model, how = self._fitted(), Reading(**reading)
         sources, source = open_sources(data, how, model.reading), self._encoder_source()
-        reviews = read_reviews(
-            sources, usual_by(sources, model.reading.by) if how.by is None else how.by
-        )
+        by = usual_by(sources, model.reading.by_columns) if how.by is None else how.by
+        date_order = how.date_order or model.reading.date_order
+        reviews = read_reviews(sources, dataclasses.replace(how, by=by, date_order=date_order))
 
         from addml import pipeline
 
         budget = self._within_budget(model.network.config).tagger_budget
-        return Result(model, pipeline.apply(reviews, model, source, budget))
+        return Result(model, pipeline.apply(reviews, model, source, budget), self.quotes)
 
     def encode(self, items: Any) -> np.ndarray:
         """[items, width] vectors of length 1 in the learned space.

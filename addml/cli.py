@@ -15,6 +15,7 @@ from typing import Any
 
 import addml
 from addml.config import RECIPES, parse_settings, resolve
+from addml.corpus.formats import expanded
 from addml.errors import InputError, printable
 from addml.progress import log
 
@@ -24,7 +25,9 @@ _READING = {
     "title_column": "the column with the title; '' for none (default: found)",
     "rating_column": "the column with the rating; '' for none (default: found)",
     "id_column": "the column with the review's id; '' for none (default: found)",
-    "by": "compare the values of this column, or show its dates as a trend",
+    "by": "compare the values of this column, or show its dates as a trend; may be repeated",
+    "date_order": "dmy, mdy or ymd, for dates such as 01/02/03 (default: found)",
+    "best_rating": "low or high: which end of the rating scale is best (default: found)",
     "encoding": "the text encoding, such as cp1252 (default: found)",
 }
 _FORMATS = "CSV, TSV, XLSX, JSON, JSON Lines, Parquet, text or SemEval XML; gzip and zip too"
@@ -79,8 +82,13 @@ def _parser() -> argparse.ArgumentParser:
         add("--out", type=Path, required=True, metavar="DIR", help="the folder for the results")
         add("--encoder", metavar="NAME_OR_FOLDER", help="a BERT-family sentence encoder")
         add("--read-all", action="store_true", help="read every review, whatever tagger_budget is")
+        add(
+            "--no-quotes",
+            action="store_true",
+            help="a report with counts, and no review's sentence",
+        )
         for name, text in _READING.items():
-            action = "append" if name == "text_column" else "store"
+            action = "append" if name in ("text_column", "by") else "store"
             add(f"--{name.replace('_', '-')}", action=action, metavar="NAME", help=text)
     add = group.add_argument
     add("--groups", type=int, metavar="K", help="how many groups (default: chosen from the data)")
@@ -134,7 +142,12 @@ def _group(flags: argparse.Namespace) -> None:
         name: getattr(flags, name)
         for name in (*options, "llm", "llm_url", "llm_timeout", "llm_read")
     }
-    model = addml.AspectModel(recipe=recipe, llm_sentences=not flags.llm_no_sentences, **chosen)
+    model = addml.AspectModel(
+        recipe=recipe,
+        quotes=not flags.no_quotes,
+        llm_sentences=not flags.llm_no_sentences,
+        **chosen,
+    )
 
     def fit() -> "addml.Result":
         lists = {"edits": flags.edits, "phrases": flags.phrases, "topics": flags.topics}
@@ -161,7 +174,9 @@ def _ask(flags: argparse.Namespace) -> None:
 def _apply(flags: argparse.Namespace) -> None:
     from addml.store.earlier import refuse_trained_model
 
-    model = addml.load(flags.run, encoder=flags.encoder).set_params(read_all=flags.read_all)
+    model = addml.load(flags.run, encoder=flags.encoder).set_params(
+        read_all=flags.read_all, quotes=not flags.no_quotes
+    )
     if flags.run.resolve() in (flags.out.resolve(), flags.out.resolve() / "model"):
         raise InputError(f"{flags.out} holds the saved run. Choose another --out.")
     refuse_trained_model(flags.out)
@@ -172,16 +187,17 @@ def _publish(out: Path, inputs: list[Path], compute: Callable[[], "addml.Result"
     """The folder is claimed before the work starts, so that a bad one costs no waiting."""
     from addml.store.folder import publishing
 
-    with publishing(out, inputs) as draft:
+    with publishing(out, list(expanded(inputs))) as draft:
         result = compute()
         result._write(draft, out)
     print(f"{result}\n\nOpen {printable(str(out / 'report.html'))}")
 
 
-def _keep_compiled_programs() -> None:
+def _set_up_jax() -> None:
     """JAX reads these when it is imported. A user's own settings win."""
     from addml.store.cache import program_cache
 
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # else 75% of a GPU, at once
     if folder := program_cache():
         os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", str(folder))
         os.environ.setdefault("JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS", "0")
@@ -211,11 +227,12 @@ def _logging(quiet: bool) -> Iterator[None]:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Exit status 0 on success, 2 for bad input or flags, and 130 after Ctrl-C."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a terminal may lack a review's characters
+        # A terminal may lack a review's characters. A file or a pipe must not.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     flags = _parser().parse_args(arguments)
     with _logging(flags.quiet):
         try:
-            _keep_compiled_programs()
+            _set_up_jax()
             {"demo": _demo, "group": _group, "apply": _apply, "ask": _ask}[flags.command](flags)
             sys.stdout.flush()
         except InputError as error:

@@ -29,8 +29,17 @@ def choose_precision(precision: str) -> str:
         about = Path("/proc/cpuinfo")
         has_it = about.is_file() and b"avx512_bf16" in about.read_bytes() and not several_hosts()
     else:
-        has_it = float(getattr(jax.devices()[0], "compute_capability", 8)) >= 8  # A100 and later
+        has_it = multiplies_in_bfloat16(str(getattr(jax.devices()[0], "compute_capability", "8")))
     return "bfloat16" if has_it else "float32"
+
+
+def multiplies_in_bfloat16(capability: str) -> bool:
+    """NVIDIA's cards do from the A100 on. AMD's have names, and do from the MI100 and RDNA 3 on.
+
+    >>> list(map(multiplies_in_bfloat16, ("7.5", "9.0", "12.0", "gfx906", "gfx942", "gfx1100")))
+    [False, True, True, False, True, True]
+    """
+    return bool(re.match(r"[89]|[1-9]\d|gfx(?:90[8a]|9[4-9]|1[1-9]\d\d)", capability))
 
 
 def precision_of(kernel: jax.Array) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from addml import devices
 from addml.corpus.columns import Reading
 from addml.corpus.reviews import Reviews
+from addml.corpus.scales import on_one_scale
 from addml.edits.applying import correct_topics
 from addml.edits.corrections import match_edits, note_unmet
 from addml.edits.recoding import plan_recoding
@@ -19,6 +20,7 @@ from addml.edits.tuning import teach, teaches
 from addml.encoder.description import Source
 from addml.issues.finding import find_issues, follow_issues
 from addml.issues.records import Issues
+from addml.opinions.direction import with_directions
 from addml.opinions.records import Search
 from addml.progress import announce, log
 from addml.recipes.choice import Models
@@ -102,7 +104,7 @@ def fit(reviews: Reviews, request: Request, models: Models) -> tuple[Model, Anal
         counts=analysis.spelling_counts,
         steering=Steering(given, answered, book),
         listed=request.listed,
-        reading=request.reading,
+        reading=replace(request.reading, best_rating=analysis.mentions.rows.scales[0].best or None),
         tallies=tally(analysis.counts, issues, uncompared=_only_coded(read)),
     )
     return model, replace(analysis, doubts=doubts)
@@ -127,7 +129,9 @@ def apply(reviews: Reviews, model: Model, encoder: Source | None, budget: int) -
         model.issues,
         model.tallies.reviews,
     )
-    analysis = _analyse(read, issues, model.steering.edits, saved.codebook, [])
+    analysis = _analyse(
+        read, issues, model.steering.edits, saved.codebook, [], model.reading.best_rating or ""
+    )
     return replace(analysis, earlier=model.tallies)
 
 
@@ -206,9 +210,16 @@ def _only_coded(read: Read) -> list[str]:
 
 
 def _analyse(
-    read: Read, issues: Issues, edits: Edits, codebook: Codebook | None, notes: list[str]
+    read: Read,
+    issues: Issues,
+    edits: Edits,
+    codebook: Codebook | None,
+    notes: list[str],
+    best: str = "",
 ) -> Analysis:
-    opinions, points, topics = read.opinions, read.points, read.topics
+    """`best` is the end of the rating scale that is best, where the input does not tell."""
+    opinions, points, topics = with_directions(read.opinions, best), read.points, read.topics
+    notes = [*announce(on_one_scale(opinions.mentions.rows.scales)[2]), *notes]
     is_coded = np.zeros(len(topics.labels), bool)
     is_coded[[mention for mention, code in read.codes.items() if code.group]] = True
     return Analysis(

@@ -27,8 +27,10 @@ Rows = list[dict[str, Any]]
 class Result:
     """What one input says. `AspectModel.transform` makes it, and a notebook shows its report."""
 
-    def __init__(self, model: Model, analysis: Analysis, earlier: Path | None = None) -> None:
-        self._model, self._analysis = model, analysis
+    def __init__(
+        self, model: Model, analysis: Analysis, quotes: bool = True, earlier: Path | None = None
+    ) -> None:
+        self._model, self._analysis = model, dataclasses.replace(analysis, quotes=quotes)
         self._earlier = earlier  # the run that it went on from
 
     @cached_property
@@ -56,9 +58,9 @@ class Result:
     @cached_property
     def by_review(self) -> Rows:
         """The rows of `by-review.csv`."""
-        from addml.report.tables import REVIEW_COLUMNS, review_rows
+        from addml.report.tables import review_columns, review_rows
 
-        return _table(REVIEW_COLUMNS, review_rows(self._analysis, self._findings))
+        return _table(review_columns(self._analysis), review_rows(self._analysis))
 
     @cached_property
     def by_topic(self) -> Rows:

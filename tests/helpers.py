@@ -66,7 +66,7 @@ def reviews_of(data, **reading):
     from addml.corpus.reviews import read_reviews
     from addml.corpus.sources import open_sources
 
-    return read_reviews(open_sources(data, Reading(**reading)), reading.get("by"))
+    return read_reviews(open_sources(data, Reading(**reading)), Reading(**reading))
 
 
 def read(data, listed=None, **reading):

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from addml.corpus.content import Column, sample_columns
+from addml.corpus.content import Column
+from addml.corpus.dates import DATE_ORDERS
 from addml.corpus.names import WHOLE, run_together
 from addml.corpus.rating_column import choose_rating
 from addml.corpus.ratings import read_polarities
+from addml.corpus.scales import HIGH, LOW
 from addml.corpus.table import Table
 from addml.corpus.text_columns import (
     Part,
@@ -33,21 +35,33 @@ class Reading:
     title_column: Name | None = None
     rating_column: Name | None = None
     id_column: Name | None = None
-    by: Name | None = None
+    by: Name | tuple[Name, ...] | None = None
     encoding: str | None = None
+    date_order: str | None = None  # one of DATE_ORDERS
+    best_rating: str | None = None  # LOW or HIGH
 
     def __post_init__(self) -> None:
         for option, value in vars(self).items():
-            if option == "text_column" and isinstance(value, list | tuple):
+            if option in ("text_column", "by") and isinstance(value, list | tuple):
                 names = tuple(dict.fromkeys(_checked(option, name) for name in value))
                 object.__setattr__(self, option, names[0] if len(names) == 1 else names or None)
             elif value is not None:
                 object.__setattr__(self, option, _checked(option, value))
+        for option, choices in (("date_order", DATE_ORDERS), ("best_rating", (LOW, HIGH))):
+            if getattr(self, option) not in (None, *choices):
+                raise InputError(
+                    f"{option} is {getattr(self, option)!r}. Give {' or '.join(choices)}."
+                )
 
     @property
     def text_columns(self) -> tuple[Name, ...]:
         given = self.text_column
         return given if isinstance(given, tuple) else () if given is None else (given,)
+
+    @property
+    def by_columns(self) -> tuple[Name, ...]:
+        given = self.by if isinstance(self.by, tuple) else (self.by,)
+        return tuple(name for name in given if name not in (None, ""))
 
 
 def _checked(option: str, value: Any) -> Name:
@@ -93,7 +107,7 @@ def named_column(table: Table, name: Name, flag: str) -> int:
     return column
 
 
-def choose_columns(table: Table, reading: Reading) -> Columns:
+def choose_columns(table: Table, columns: list[Column], reading: Reading) -> Columns:
     """Find each role by the columns' names, content and variety, unless the user has named it."""
     named = [named_column(table, name, "--text-column") for name in reading.text_columns]
     roles: dict[str, int | None] = {
@@ -101,7 +115,6 @@ def choose_columns(table: Table, reading: Reading) -> Columns:
         for role in ("title", "rating", "id")
         if (name := getattr(reading, f"{role}_column")) is not None
     }
-    columns = sample_columns(table)
     sentence, marks = _mention_columns(table, columns, named)
     roles = marks | roles
     parts = [part_of(columns[i]) for i in (named if sentence is None else [sentence])]

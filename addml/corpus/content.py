@@ -4,9 +4,11 @@ import random
 import re
 import statistics
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from addml.corpus.masking import mask
 from addml.corpus.ratings import is_rating_label
 from addml.corpus.spelling import UNSPACED
 from addml.corpus.table import SAMPLE_ROWS, Table, check_rows
@@ -34,6 +36,20 @@ _DECLINING = _DENIALS | frozenset(
     suggestions feedback opinion review text title negative negatives positive cons dislike dislikes
     prefer thank thanks you sorry angabe comentarios à dire signaler""".split()
 )
+_UNANSWERED = frozenset(
+    """answer answered unanswered respond response given provided stated specified supplied recorded
+    available applicable comment comments feedback opinion review text title skipped idk unsure
+    know idea angabe comentarios""".split()
+)
+_REPLY = re.compile(
+    r"\bwe(?:.re| are)? (?:\w+ )?(?:sorry|glad|apologi[sz]e|appreciate your|delighted to hear)\b"
+    r"|\bthank(?:s| you)(?: \w+ much)? for (?:your (?:\w+ )?(?:review|feedback|words)"
+    r"|telling|taking|sharing|letting)\b"
+    r"|\bour (?:team|engineers|help ?desk|support)\b|\bsorry to hear\b"
+    r"|\bplease (?:contact|reach out to|e-?mail) us\b"
+    r"|^dear (?:customer|guest)\b",
+    re.I,
+)
 _CODE = re.compile(r"(?:https?://|www\.)\S+|\S+@\S+\.\w+|[\W\d_]*(?:[AP]M|[TZ][\W\dZ]*)?")
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\W\d_{UNSPACED}]+")
 
@@ -44,6 +60,12 @@ def is_placeholder(cell: str) -> bool:
         return False
     said = set(re.findall(r"\w+", re.sub(r"['’]", "", cell.lower())))
     return (said <= _DECLINING and bool(said & _DENIALS)) or bool(_PLACEHOLDER.fullmatch(cell))
+
+
+def is_no_answer(cell: str) -> bool:
+    """Whether a placeholder says nothing at all. "No complaints" does say something."""
+    said = set(re.findall(r"\w+", cell.lower()))
+    return not said & (_DENIALS - {"not"}) or bool(said & _UNANSWERED)
 
 
 def words(cell: str) -> list[str]:
@@ -82,6 +104,36 @@ class Column:
         closed = sum(bool(_CODE.fullmatch(cell) or is_rating_label(cell)) for cell in self.answers)
         has_phrase = any(" " in cell or not cell.isascii() for cell in self.answers)
         return has_phrase and closed < 0.9 * len(self.answers)
+
+    @cached_property
+    def is_ticked(self) -> bool:
+        """Whether its cells are lists of the same few options."""
+        lists = [re.split(r"\s*[;,|\n]\s*", cell.strip(";,| ")) for cell in self.answers]
+        options = Counter(option for cell in lists for option in cell)
+        recurring = sum(
+            count for option, count in options.items() if count > 1 and option[-1:] not in ".!"
+        )
+        is_few = len(options) <= options.total() / 2.5 and recurring > 0.85 * options.total()
+        return is_few and any(len(cell) > 1 for cell in lists)
+
+    @cached_property
+    def is_for_staff(self) -> bool:
+        """Whether it reads as the business's replies, or as ways to reach the reviewer."""
+        replies = sum(bool(_REPLY.search(cell)) for cell in self.answers)
+        contacts = sum(len(words(cell)) < 20 and mask(cell) != cell for cell in self.answers[:100])
+        return replies > 0.4 * len(self.answers) or 2 * contacts > len(self.answers[:100])
+
+    def only_joins(self, others: Sequence["Column"]) -> bool:
+        """Whether it is these others again, with the same few words around them in every row."""
+        rows = zip(self.cells, *(other.cells for other in others), strict=True)
+        extra = Counter(
+            word
+            for own, *rest in rows
+            for word in set(words(own)) - set(words(" ".join(rest)))
+            if len(own) < 1000
+        )
+        usual = sum(count for count in extra.values() if 2 * count > len(self.answers))
+        return usual >= extra.total() / 2
 
     def repeats_beside(self, other: "Column", least_words: int = 0) -> float:
         """The share of its answers that recur beside different cells of the other column."""

@@ -2,16 +2,17 @@
 
 import datetime
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from dateutil import parser
 
 from addml.corpus.table import name_words
+from addml.errors import InputError
 
 _ABOUT_TIME = re.compile(
     r"time|dat[eau]|created|updated|posted|published|submitted|\b(?:at|on|day|month|when|ts)\b"
-    r"|fecha|zeit|period|日|时间"
+    r"|millis|epoch|unix|fecha|zeit|period|日|时间"
 )
 _ABOUT_VERSION = re.compile(r"version|build|firmware|\b(?:ver|os|sdk)\b|release$")
 _MONTHS = [
@@ -49,7 +50,16 @@ _THREE_NUMBERS = re.compile(r"(\d{1,2})([./ -])(\d{1,2})(?:\2|, )(\d{4}|\d\d)(?!
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(?:(\d\d)(?:t?\d{4}(?:\d\d)?z?)?)?")
 _NUMBER = re.compile(r"\d{5,19}(?:[.,]\d+)?")
 _SERIAL_ZERO = datetime.date(1899, 12, 30)  # of spreadsheets
-_ORDERS = {"month first": (2, 0, 1), "day first": (2, 1, 0), "year first": (0, 1, 2)}
+_AGO = re.compile(
+    r"(?:edited )?(?:about )?(an?|\d{1,3}) ?(sec|min|h|d|w|mo|y)[a-z]* ago|(today|yesterday)"
+)
+_ABOUT_FETCHING = re.compile(r"retriev|scrap|crawl|fetch|collect|export|extract", re.I)
+_DAYS = {"sec": 0, "min": 0, "h": 0, "d": 1, "w": 7, "mo": 30.44, "y": 365.25}
+_DATED_SHARE = 0.7
+_LEAST_DAYS, _FAR_DENSER = 5, 10
+
+DATE_ORDERS = {"mdy": (2, 0, 1), "dmy": (2, 1, 0), "ymd": (0, 1, 2)}
+"""For each order, where the year, the month and the day stand."""
 
 
 class _Calendar(parser.parserinfo):
@@ -70,45 +80,91 @@ def month_number(value: str) -> int | None:
     return _CALENDAR.month(value.lower().rstrip("."))
 
 
-def read_dates(column: str, values: Collection[str]) -> tuple[dict[str, Dated], str]:
-    """The date of each value that has one, and a note if their order had to be guessed."""
-    name = " ".join(name_words(column))
-    is_time = bool(_ABOUT_TIME.search(name))
-    if _ABOUT_VERSION.search(name) and not is_time:
-        return {}, ""
-    numeric = {value: match for value in values if (match := _THREE_NUMBERS.match(value))}
+def names_time(column: str) -> bool:
+    return bool(_ABOUT_TIME.search(" ".join(name_words(column))))
+
+
+def read_dates(
+    name: str, column: str, columns: Mapping[str, Sequence[str]], order: str | None
+) -> list[Dated | None] | None:
+    """Each row's date, if most values of the column are dates. `name` is the file's."""
+    words, values = " ".join(name_words(column)), columns[column]
+    is_time, distinct = names_time(column), dict.fromkeys(values)
+    if _ABOUT_VERSION.search(words) and not is_time:
+        return None
+    numeric = {value: match for value in distinct if (match := _THREE_NUMBERS.match(value))}
     if not is_time and any(m[2] == "." and len(m[0]) < 8 for m in numeric.values()):
-        return {}, ""  # versions, such as 4.10.12
-    dates, note = _in_one_order(numeric) if numeric else ({}, "")
-    for value in values:
-        if value not in numeric and (dated := _valid(_date, value[:200].lower(), is_time)):
-            dates[value] = dated
-    return dates, note
+        return None  # versions, such as 4.10.12
+    known = {x: _valid(_date, x[:200].lower(), is_time) for x in distinct if x not in numeric}
+    ago = {value: match for value in distinct if (match := _AGO.fullmatch(value.lower()))}
+    dated = sum(value in numeric or value in ago or bool(known[value]) for value in values)
+    if not dated or dated < _DATED_SHARE * sum(map(bool, values)):
+        return None
+    known |= _in_one_order(name, numeric, order) if numeric else {}
+    if not ago:
+        return list(map(known.get, values))
+
+    others = (x for x in columns if x != column and _ABOUT_FETCHING.search(x))
+    fetched = next(
+        filter(None, (read_dates(name, x, {x: columns[x]}, order) for x in others)), None
+    )
+    if not fetched:
+        raise InputError(
+            f"{name}: {column!r} has dates such as {next(iter(ago))!r}, and nothing says how long "
+            "ago that was written. Add a column 'retrieved' with that day, or give --by another."
+        )
+    return [
+        _before(then, ago[x]) if x in ago else known.get(x)
+        for x, then in zip(values, fetched, strict=True)
+    ]
 
 
-def _in_one_order(numeric: dict[str, re.Match[str]]) -> tuple[dict[str, Dated], str]:
-    """The order that fits most values. The year stands where it varies least."""
+def _before(then: Dated | None, ago: re.Match[str]) -> Dated | None:
+    count, unit, word = ago.groups()
+    days = (word == "yesterday") if word else _DAYS[unit] * (int(count) if count.isdigit() else 1)
+    return then and Dated(then.day - datetime.timedelta(round(days)), unit in ("mo", "y"))
+
+
+def _in_one_order(
+    name: str, numeric: dict[str, re.Match[str]], given: str | None
+) -> dict[str, Dated]:
+    """In the order that is given; or that fits most values; or else that is far the likeliest."""
     readings = {
         order: {
             value: dated
             for value, match in numeric.items()
             if (dated := _valid(_day, *(match.group(1, 3, 4)[i] for i in places)))
         }
-        for order, places in _ORDERS.items()
+        for order, places in DATE_ORDERS.items()
     }
-    most = max(map(len, readings.values()))
+    example, most = next(iter(numeric.values())), max(map(len, readings.values()))
     fitting = [order for order, dates in readings.items() if len(dates) == most]
-    example = next(iter(numeric.values()))
-    if "day first" in fitting and example[2] == ".":
-        fitting = [order for order in fitting if order != "month first"]
+    if given in fitting:  # another file may need another order
+        return readings[given]
+    next_year = datetime.date.today() + datetime.timedelta(366)
+    fitting = [
+        x for x in fitting if all(d.day < next_year for d in readings[x].values())
+    ] or fitting
+    if "dmy" in fitting and example[2] == ".":
+        return readings["dmy"]
+    days = {order: sorted({dated.day for dated in readings[order].values()}) for order in fitting}
+    spans = {order: (own[-1] - own[0]).days + 1 if own else 0 for order, own in days.items()}
+    if "ymd" in spans and example[2] != "-":  # two digits of a year seldom stand first there
+        spans["ymd"] *= _FAR_DENSER
+    best = min(fitting, key=spans.__getitem__)
+    rivals = [order for order in fitting if readings[order] != readings[best]]
 
-    def years(order: str) -> int:
-        return len({dated.day.year for dated in readings[order].values()})
+    def is_unlikely(order: str) -> bool:
+        """Whether its days would hardly be spread so thinly. The first of each month may be."""
+        is_telling = len(days[order]) >= _LEAST_DAYS and any(day.day > 1 for day in days[order])
+        return (is_telling or "ymd" in (order, best)) and spans[order] >= _FAR_DENSER * spans[best]
 
-    order = min(fitting, key=years)
-    is_guess = any(readings[other] != readings[order] for other in fitting)
-    note = f"Dates such as {example[0]} were read {order}; year-month-day is safer."
-    return readings[order], note if is_guess else ""
+    if all(map(is_unlikely, rivals)):
+        return readings[best]
+    raise InputError(
+        f"{name}: in dates such as {example[0]}, nothing tells the day from the month or the year. "
+        f"Give --date-order {' or '.join([best, *rivals])}."
+    )
 
 
 def _valid(read: Callable[..., Dated | None], *arguments: object) -> Dated | None:

@@ -16,6 +16,7 @@ from addml.corpus import limits
 from addml.errors import InputError
 
 _BLOCK = 1 << 20
+_FOUND_UTF_8 = "utf-8-sig"  # a file that a person wrongly calls "utf-8" must still fail
 _ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253
 cp1254 cp1255 cp1256 cp874 mac-roman cp932 euc-jp gb18030 big5 cp949""".split()
 """Those that spreadsheets save in."""
@@ -110,6 +111,10 @@ def find_encoding(path: File) -> str:
     deque(blocks(path, limits.FILE_BYTES), maxlen=0)  # a file past the limit is never held
     with open_bytes(path) as file:
         content = file.read()
+    # Every detector rules UTF-8 out at one cut character, however many whole ones there are.
+    whole = content.decode("utf-8", "ignore")
+    if (size := len(whole.encode())) - len(whole) > 2 * (len(content) - size):
+        return _FOUND_UTF_8
     found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
     if found["encoding"] is None:
         raise InputError(
@@ -119,9 +124,17 @@ def find_encoding(path: File) -> str:
     return found["encoding"].lower()
 
 
+def on_errors(encoding: str) -> str:
+    """In UTF-8 a cut character spoils only itself."""
+    return "replace" if encoding == _FOUND_UTF_8 else "strict"
+
+
 def lines(path: File, encoding: str) -> Iterator[str]:
     """Lines with their ends, which may be LF, CRLF or CR."""
-    with open_bytes(path) as file, io.TextIOWrapper(file, encoding, newline="") as text:
+    with (
+        open_bytes(path) as file,
+        io.TextIOWrapper(file, encoding, on_errors(encoding), "") as text,
+    ):
         number = 0
         try:
             while line := text.readline(limits.LINE_CHARACTERS + 1):

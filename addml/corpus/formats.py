@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from addml.corpus import delimited, files, limits, tagged
-from addml.corpus.excel import read_xlsx
+from addml.corpus.excel import read_workbook
 from addml.corpus.files import File, Member
 from addml.corpus.objects import from_objects
 from addml.corpus.parquet import read_parquet
@@ -21,11 +21,15 @@ from addml.corpus.records import read_json
 from addml.corpus.table import Table
 from addml.errors import InputError, some
 
-_ZIP, _PARQUET, _UNREAD = b"PK\x03\x04", b"PAR1", (b"\xd0\xcf\x11\xe0", b"%PDF")
+_ZIP, _PARQUET, _XLS, _PDF = b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0", b"%PDF"
 _JSON = (".json", ".jsonl", ".ndjson")
-_TABLES = (".csv", ".tsv", ".xlsx", ".parquet", *_JSON)
+_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".xlsb", ".ods", ".parquet", *_JSON)
 _ENDINGS = (*_TABLES, ".txt", ".xml", ".zip")
 _STARTS_AS_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_STARTS_AS_MARKUP = re.compile(
+    r"\s*(?:<(?:!doctype|\?xml|html|head|meta|style|body|(?:div\b[^>]*>\s*<)?table)\b|MIME-Version:)",
+    re.I,
+)
 
 
 def open_tables(
@@ -38,7 +42,8 @@ def open_tables(
         data = list(data)
     if (paths := _as_paths(data)) is None:
         return [from_objects(data, known)]
-    return [table for path in paths for table in _open_file(path, known, encoding, every_sheet)]
+    opened = (_open_file(path, known, encoding, every_sheet) for path in expanded(paths))
+    return [table for tables in opened for table in tables]
 
 
 def open_table(path: Path, known: Collection[str]) -> Table:
@@ -52,19 +57,25 @@ def open_table(path: Path, known: Collection[str]) -> Table:
 def text_lines(path: Path) -> list[str]:
     """The lines of a file of text; none if it is in a format that has its own structure."""
     with files.open_bytes(path) as file:
-        is_binary = file.read(8).startswith((_ZIP, _PARQUET, *_UNREAD))
+        is_binary = file.read(8).startswith((_ZIP, _PARQUET, _XLS, _PDF))
     if is_binary or files.suffix(path) in (*_JSON, ".xml"):
         return []
     return list(files.lines(path, files.find_encoding(path)))
 
 
+def expanded(paths: Iterable[Path]) -> Iterator[Path]:
+    """Each pattern as the files that it matches, since not every shell does that."""
+    for path in paths:
+        is_pattern = glob.has_magic(str(path)) and not os.path.exists(path)  # noqa: PTH110
+        matches = sorted(glob.glob(str(path), recursive=True)) if is_pattern else []  # noqa: PTH207
+        yield from map(Path, matches or [str(path)])
+
+
 def _as_paths(data: Any) -> list[Path] | None:
     """The files that the data names, or None if it is the reviews themselves."""
-    if isinstance(data, str) and not os.path.exists(data):  # noqa: PTH110 (Path raises on long text)
-        if matches := glob.has_magic(data) and sorted(glob.glob(data, recursive=True)):  # noqa: PTH207
-            return list(map(Path, matches))
-        if len(data.split()) > 3 and not _is_file_name(data):
-            raise InputError("One string is taken as a path. Put the texts of reviews in a list.")
+    is_text = isinstance(data, str) and len(data.split()) > 3 and not _is_file_name(data)
+    if is_text and not os.path.exists(data) and not glob.glob(data):  # noqa: PTH110, PTH207 (Path raises on long text)
+        raise InputError("One string is taken as a path. Put the texts of reviews in a list.")
     if isinstance(data, str | os.PathLike):
         return [Path(data)]
     if isinstance(data, Mapping) or hasattr(data, "columns") or not isinstance(data, Collection):
@@ -92,11 +103,11 @@ def _open_file(
         members, notes = _members(path)
         first, *rest = (t for m in members for t in _open_file(m, known, encoding, every_sheet))
         return [replace(first, notes=(*first.notes, *notes)), *rest]
-    if start.startswith(_ZIP) and ending not in (".ods", ".numbers"):
-        return read_xlsx(path, known, every_sheet)
+    if start.startswith((_ZIP, _XLS)) and ending != ".numbers":
+        return read_workbook(path, known, every_sheet)
     if start.startswith(_PARQUET):
         return [read_parquet(path, known)]
-    if start.startswith((_ZIP, *_UNREAD)) or ending in (".xlsx", ".parquet", ".zip"):
+    if start.startswith((_ZIP, _PDF)) or ending in (".xlsx", ".ods", ".parquet", ".zip"):
         raise InputError(
             f"{path} is damaged, has a password, or is in a format that addml does not read. "
             "Save it as XLSX or CSV."
@@ -114,6 +125,11 @@ def _open_text(path: File, encoding: str, known: Collection[str]) -> Table:
     top = list(islice(files.lines(path, encoding), 100))
     if _STARTS_AS_JSON.match("".join(top)):
         return read_json(path, encoding, known)
+    if _STARTS_AS_MARKUP.match("".join(top)):
+        raise InputError(
+            f"{path} is HTML or XML, whatever its name says. Open it in a spreadsheet, and save "
+            "it as XLSX or CSV."
+        )
     if ending not in (".csv", ".tsv"):
         if tagged.is_hu_liu(top):
             return tagged.read_hu_liu(str(path), files.lines(path, encoding))

@@ -1,32 +1,40 @@
 """Which language a text is in."""
 
-import re
+import functools
 from collections import Counter
 from collections.abc import Iterable
-
-import pycld2
+from typing import Any
 
 ENGLISH, UNKNOWN = "English", ""
 
 _OPENING = 600  # characters
-_NOT_WORDS = re.compile(
-    r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff\U0001f000-\U0010ffff]"
+_LEAST_CHANCE = 0.5
+_NAMES = dict(
+    pair.split(":")
+    for pair in """ar:Arabic cs:Czech da:Danish de:German el:Greek en:English es:Spanish fi:Finnish
+    fr:French he:Hebrew hi:Hindi hu:Hungarian id:Indonesian it:Italian ja:Japanese ko:Korean
+    nl:Dutch no:Norwegian pl:Polish pt:Portuguese ro:Romanian ru:Russian sv:Swedish th:Thai
+    tr:Turkish uk:Ukrainian vi:Vietnamese zh:Chinese zxx:""".split()
 )
 
 
 def language_of(text: str) -> str:
-    """The language's name, or `UNKNOWN` for a text that is too short to tell.
+    """The language's name, or its ISO code if it is rare; `UNKNOWN` if the text is too short.
 
     >>> language_of("La comida estaba muy rica, pero el servicio fue lento."), language_of("ok")
     ('Spanish', '')
     """
-    is_reliable, _, languages = pycld2.detect(
-        _NOT_WORDS.sub(" ", text[:_OPENING]), isPlainText=True
-    )
-    name = languages[0][0].removesuffix("T" if languages[0][0] == "ChineseT" else "")
-    return name.replace("_", " ").title() if is_reliable and name != "Unknown" else UNKNOWN
+    code, chance = _identifier().classify(text[:_OPENING].lower())
+    return _NAMES.get(code, code) if chance >= _LEAST_CHANCE else UNKNOWN
 
 
 def count_languages(texts: Iterable[str]) -> Counter[str]:
     """How many of the texts are in each language, of those that can be told."""
     return Counter(filter(None, map(language_of, texts)))
+
+
+@functools.cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -49,6 +49,18 @@ _TOTALS = frozenset(
     """avg average mean total count num number helpful helpfulness votes weighted aggregate parent
     distribution sentiment useful id date time max""".split()
 )
+_NOT_THE_REVIEWERS = re.compile(
+    r"\b(?:we|us to|way to|time to) (?:\w+ )?(?:contact|reach|call|email|get in touch|follow up)\b"
+    r"|\bcontact (?:details|info\w*|number|method)\b"
+    r"|\byour (?:full name|e ?mail|(?:tele)?phone|address)\b"
+    r"|^(?:staff|team|moderator|crm|office|analyst|coder)(?: s)? (?:comments?|notes?|remarks?)$"
+    r"|\b(?:notes?|comments?) (?:by|from) (?:the |our )?(?:staff|team|agent)\b"
+    r"|\b(?:office|internal|staff) use\b"
+)
+_RESPONDENTS = frozenset(
+    """id name respondent person participant user customer patient email response submission
+    session contact""".split()
+)
 
 KNOWN = frozenset(
     [name for names in WHOLE.values() for name in names]
@@ -85,6 +97,8 @@ def kind_of(name: str) -> Kind:
     """
     words = [word for word in name_words(name) if not word.isdigit()] or [""]
     has = set(words).intersection
+    if _NOT_THE_REVIEWERS.search(" ".join(words)):
+        return Kind.OTHERS
     if is_question(name):
         return Kind.OTHERS if words[-1] in _FACTS else Kind.ANSWER
     if run_together(name) in WHOLE["text"]:
@@ -101,6 +115,11 @@ def kind_of(name: str) -> Kind:
     if has(_TEXT | _SIDES) or re.fullmatch(r"(?:q|question)\d+\w*", run_together(name)):
         return Kind.ANSWER
     return Kind.UNSAID
+
+
+def names_respondent(name: str) -> bool:
+    words = set(name_words(name))
+    return bool(words & _RESPONDENTS) and not words & {"question", "survey", "product"}
 
 
 def names_rating(name: str) -> bool:

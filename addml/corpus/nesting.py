@@ -14,6 +14,8 @@ _LOOKED_AT = 200  # items of a list, in judging what it holds
 _HOLDS_REVIEWS = frozenset(["review", "reviews", "feedback", "responses", "ratings"])
 _HOLDS_TEXT = frozenset(["text", "body", "content", "comment", "review", "message", "sentence"])
 _HOLDS_VALUE = frozenset(["label", "$t", "#text", "value", "node"])  # as an object's only key
+_HOLDS_REPLIES = frozenset(["reply", "replies", "included"])
+_HOLDS_QUESTION = ("question", "field")  # as the first word of a key
 _KEY = "key"
 
 
@@ -89,10 +91,12 @@ def flatten(record: Any, prefix: str = "") -> Record:
 
 def _reviews_within(record: Record, known: Collection[str], skipped: list[str]) -> Iterator[Any]:
     """An object itself or, if it is a wrapper or a product, the reviews that it holds."""
+    record = _with_answers_by_question(record)
     holders = {
         key: amount
         for key, value in record.items()
         if isinstance(value, dict | list) and _holds_rows(key, value, known)
+        if not _is_named(key, _HOLDS_REPLIES)
         if (amount := _prose(value)) or _is_named(key, _HOLDS_REVIEWS)
     }
     named = [key for key in holders if _is_named(key, _HOLDS_REVIEWS)]
@@ -111,6 +115,37 @@ def _reviews_within(record: Record, known: Collection[str], skipped: list[str]) 
     for key in alike or [best]:
         context = around | ({_KEY: key} if len(alike) > 1 else {})
         yield from (_with(context, item) for item in find_items(record[key], known, skipped))
+
+
+def _with_answers_by_question(record: Record) -> Record:
+    """A form's list of answers as cells, each named by its question."""
+    for key, items in record.items():
+        if not (
+            isinstance(items, list) and len(items) > 1 and all(isinstance(x, dict) for x in items)
+        ):
+            continue
+        if not all(any(map(_is_question, item)) for item in items):
+            continue
+        answers = dict(map(_answer, items))
+        if len(answers) == len(items):  # else they are several people's
+            return {name: value for name, value in record.items() if name != key} | answers
+    return record
+
+
+def _is_question(key: object) -> bool:
+    return any(word in _HOLDS_QUESTION for word in name_words(str(key))[:1])
+
+
+def _answer(item: Record) -> tuple[str, list[Any]]:
+    """Its question, in words if the item has those; and its values."""
+    cells = {name: x for name, x in flatten(item).items() if not _is_named(name, ("type",))}
+    asked = {name: str(value) for name, value in cells.items() if _is_question(name)}
+    question = max(
+        asked, key=lambda name: (not _is_named(name, ("id",)), len(asked[name])), default=""
+    )
+    return asked.get(question, ""), [
+        x for name, x in cells.items() if name not in asked and not _is_named(name, ("id",))
+    ]
 
 
 def _with(context: Record, item: Any) -> Any:
@@ -183,6 +218,11 @@ def _are_alike(items: list[Any]) -> bool:
     if not all(isinstance(first, dict) for first in firsts):
         return all(isinstance(first, str) for first in firsts)
     keys = [set(first) for first in firsts]
+    texts = [{name for name, value in flatten(first).items() if _prose(value)} for first in firsts]
+    if (
+        len(items) == 2 and all(texts) and not set.intersection(*texts)
+    ):  # such as reviews and replies
+        return False
     return not keys or 2 * len(set.intersection(*keys)) >= min(map(len, keys)) > 0
 
 

@@ -29,11 +29,28 @@ def read_parquet(path: files.File, known: Collection[str]) -> Table:
         with files.reading_as(path, "Parquet"):
             for batch in file.iter_batches(512):  # repeated values can unpack to far more
                 files.check_size(path, size := size + batch.nbytes, limits.FILE_BYTES)
-                columns = (column.to_pylist() for column in batch.cast(schema, safe=False).columns)
+                columns = map(_values, batch.cast(schema, safe=False).columns)
                 for row in zip(*columns, strict=True):
                     yield (number := number + 1), dict(zip(names, row, strict=True))
 
     return from_records(str(path), records, known)
+
+
+def _values(column: Any) -> list[Any]:
+    """A time that Python cannot hold, such as one in the year 0, is none."""
+    from pyarrow import compute, types
+
+    if types.is_timestamp(column.type) or types.is_date(column.type):
+        year = compute.year(
+            column.cast("timestamp[us]") if types.is_timestamp(column.type) else column
+        )
+        column = compute.if_else(
+            compute.and_(compute.greater(year, 1), compute.less(year, 9999)), column, None
+        )
+    elif types.is_struct(column.type) and column.type.num_fields:
+        fields = zip(*map(_values, column.flatten()), strict=True)
+        return [dict(zip(column.type.names, row, strict=True)) for row in fields]
+    return column.to_pylist()
 
 
 def _in_microseconds(field: Any) -> Any:

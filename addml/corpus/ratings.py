@@ -38,10 +38,11 @@ _STEP = re.compile(
 )
 _NO_RATING = frozenset(["", "offered", "unoffered", "n/a", "na", "null", "none", "nan", "-"])
 _DIGITS = r"[+-]?\d{1,6}(?:[.,]\d+)?(?:e[+-]?0?\d)?"
-_STARS = r"\s*(?:stars?|sterne?n?|étoiles?|estrell?as?|stell[ae]|sterren|bubbles?|[★⭐星分点])"
+_STARS = r"\s*(?:stars?|sterne?n?|étoiles?|estrell?as?|stell[ae]|sterren|bubbles?|[★⭐☆星分点])"
 _NUMBERS = [
     re.compile(pattern)
     for pattern in (
+        rf"[★⭐☆*]+ ?\(?({_DIGITS})\)?",
         rf"\d+ ?つ星のうち ?({_DIGITS})",
         rf"\D{{0,30}}?({_DIGITS}) ?(?:/|out of|of|von|sur|de|su|van|av|z|из)"
         r" ?\d{1,3}(?!\d|/).{0,30}",

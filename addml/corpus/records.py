@@ -21,7 +21,9 @@ def read_json(path: files.File, encoding: str, known: Collection[str]) -> Table:
         return from_records(str(path), lambda: _lines(path, encoding), known)
     content = files.read_whole(path)
     try:
-        value = json.loads(content.decode(encoding).removeprefix("\ufeff"))
+        value = json.loads(
+            content.decode(encoding, files.on_errors(encoding)).removeprefix("\ufeff")
+        )
     except (ValueError, RecursionError) as error:
         if getattr(error, "msg", "") == "Extra data" or _is_python(error):
             return from_records(str(path), lambda: _lines(path, encoding), known)

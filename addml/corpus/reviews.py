@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from addml.arrays import digest
-from addml.corpus.columns import Name, Reading
+from addml.corpus.columns import Reading
 from addml.corpus.rows import Rows, read_rows
 from addml.corpus.sentences import split_sentences
 from addml.corpus.sources import Piece, Source, open_sources
@@ -50,8 +50,8 @@ class Reviews:
         return digest(self.batches())
 
 
-def read_reviews(sources: Sequence[Source], by: Name | None = None) -> Reviews:
-    """Check every row of the sources. `by` names the column to compare by."""
+def read_reviews(sources: Sequence[Source], reading: Reading | None = None) -> Reviews:
+    """Check every row of the sources."""
     kinds = {columns.phrase is not None: table.name for table, columns in sources}
     if len(kinds) > 1:
         raise InputError(
@@ -59,7 +59,9 @@ def read_reviews(sources: Sequence[Source], by: Name | None = None) -> Reviews:
         )
     about_columns = [note for table, columns in sources for note in (*table.notes, *columns.notes)]
     announce(about_columns)
-    rows, about_rows = read_rows(sources, None if by == "" else by)
+    rows, about_rows = read_rows(sources, reading or Reading())
+    if rows.uncounted.astype(bool).all():
+        raise InputError(f"{sources[0].table.name} has no row with text. Check --text-column.")
     return Reviews(sources, rows, True in kinds, about_columns + announce(about_rows))
 
 

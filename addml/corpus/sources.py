@@ -1,20 +1,29 @@
 """A table together with its columns' roles."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 from addml.corpus.columns import Columns, Name, Reading, choose_columns, find_column
-from addml.corpus.content import is_placeholder
+from addml.corpus.content import is_no_answer, is_placeholder, sample_columns
 from addml.corpus.formats import open_tables
+from addml.corpus.masking import mask
 from addml.corpus.names import KNOWN, run_together
 from addml.corpus.questions import leaning_of
 from addml.corpus.ratings import NOT_GIVEN
+from addml.corpus.reshaping import by_respondent, holds_json, unpacked
 from addml.corpus.table import Row, Table
 from addml.progress import log
 
-_TOTAL = re.compile(r"(?:grand )?totals?:?|sum:?|average:?|mean:?", re.I)
+_TOTAL = re.compile(
+    r"(?:(?P<sum>(?:grand |sub)?totals?|sum)|average|mean)(?:[\W\d]|reviews|responses)*", re.I
+)
+_FURNITURE = re.compile(  # what a page shows around a review
+    r"The media could not be loaded\.\s*|^Video Player is loading\.\s*"
+    r"|(?<![A-Z] )(?:(?:Read|See|Show) (?:[mM]ore|[lL]ess)|(?:READ|SEE|SHOW) MORE|Full Review)\W*$"
+    r"|(?:(?<=…)|(?<=\.\.\.)) ?More$"
+)
 _TRANSLATED, _ORIGINAL = "(Translated by Google)", "(Original)"
 
 
@@ -39,8 +48,18 @@ class Source(NamedTuple):
             return False
         if first.lstrip("\ufeff") == self.table.header[0]:
             return [cell.strip() for cell in cells[1:]] != self.table.header[1:]
-        is_total = len(cells) > 1 and len(first) < 15 and _TOTAL.fullmatch(first)
-        return not is_total or bool(cells[self.columns.text].strip("0123456789., "))
+        if len(first) > 30 or not (total := _TOTAL.fullmatch(first)):
+            return True
+        if (text := cells[self.columns.text].strip()) != first:
+            return bool(text.strip("0123456789., "))
+        # "Average" may be a review, but not beside a mean.
+        return not total["sum"] and not any(
+            re.fullmatch(r"\d+[.,](?![05]0*$)\d+", x) for x in cells
+        )
+
+    def is_blank(self, cells: list[str]) -> bool:
+        """Whether a row with no pieces has no answer at all. "No complaints" is one."""
+        return all(is_no_answer(cells[part.column]) for part in self.columns.parts)
 
     def pieces(self, cells: list[str]) -> list[Piece]:
         """What the reviewer wrote."""
@@ -50,9 +69,9 @@ class Source(NamedTuple):
             text = cells[column]
             if otherwise is not None and is_placeholder(text):
                 text = cells[otherwise]
-            if not is_placeholder(text):
-                pieces.append(Piece(_one_version(text), asked if leaning == NOT_GIVEN else leaning))
-        title = "" if self.columns.title is None else cells[self.columns.title].strip()
+            if not is_placeholder(text := _own_words(text)):
+                pieces.append(Piece(text, asked if leaning == NOT_GIVEN else leaning))
+        title = "" if self.columns.title is None else mask(cells[self.columns.title].strip())
         # Shops make a missing title from the text's first words. It must not count twice.
         opening = title.rstrip(". …").lower()
         if is_placeholder(title) or any(opening in piece.text.lower() for piece in pieces):
@@ -60,11 +79,13 @@ class Source(NamedTuple):
         return [Piece(title), *pieces]
 
 
-def _one_version(text: str) -> str:
-    """Google gives a translation and its original in one cell, in either order."""
-    if _TRANSLATED not in text:
-        return text
-    return text.partition(_TRANSLATED)[2].partition(_ORIGINAL)[0].strip()
+def _own_words(text: str) -> str:
+    """In one language, without a page's furniture, and with addresses and numbers masked."""
+    if _TRANSLATED in text:  # Google gives the original in the same cell, before or after
+        text = text.partition(_TRANSLATED)[2].partition(_ORIGINAL)[0].strip()
+    if _FURNITURE.search(text[:40] + text.rstrip()[-20:]):
+        text = _FURNITURE.sub("", text.strip()).strip()
+    return mask(text)
 
 
 def open_sources(data: Any, reading: Reading, usual: Reading | None = None) -> list[Source]:
@@ -79,21 +100,44 @@ def open_sources(data: Any, reading: Reading, usual: Reading | None = None) -> l
             if role.endswith("_column") and given is not None and getattr(reading, role) is None
             if _has_columns(table, given if isinstance(given, tuple) else [given])
         }
-        sources.append(Source(table, choose_columns(table, replace(reading, **hints))))
+        sources.append(_source(table, replace(reading, **hints), known))
     return sources
+
+
+def _source(table: Table, reading: Reading, known: Collection[str]) -> Source:
+    """The table with a row for each review, and its columns' roles."""
+    sample = sample_columns(table)
+    roles, unnamed = choose_columns(table, sample, reading), replace(reading, text_column=None)
+    if roles.phrase is not None:
+        return Source(table, roles)
+    reshaped = None
+    if holds_json(sample[roles.text]):
+        reshaped = unpacked(table, roles.text, known)
+    elif roles.question is not None and len(roles.parts) == 1:
+        person = roles.id if reading.id_column else None
+        is_compared = roles.question in (find_column(table, name) for name in reading.by_columns)
+        reshaped = (
+            None
+            if is_compared
+            else by_respondent(table, sample, roles.question, roles.text, person)
+        )
+    if reshaped is None:
+        return Source(table, roles)
+    return Source(reshaped, choose_columns(reshaped, sample_columns(reshaped), unnamed))
 
 
 def _has_columns(table: Table, names: Sequence[Name]) -> bool:
     return all(name == "" or find_column(table, name) is not None for name in names)
 
 
-def usual_by(sources: Sequence[Source], by: Name | None) -> Name | None:
-    """The column that an earlier run compared by, if these sources have values in it."""
-    if by is None or by == "":
-        return None
-    for source in sources:
-        column = find_column(source.table, by)
-        if column is not None and any(cells[column].strip() for _, cells in source.rows()):
-            return by
-    log.info("The saved run compared by %r, which this input lacks.", by)
-    return None
+def usual_by(sources: Sequence[Source], by: Sequence[Name]) -> tuple[Name, ...]:
+    """Those of the columns that an earlier run compared by in which these sources have values."""
+
+    def has_values(source: Source, name: Name) -> bool:
+        column = find_column(source.table, name)
+        return column is not None and any(cells[column].strip() for _, cells in source.rows())
+
+    kept = tuple(name for name in by if any(has_values(source, name) for source in sources))
+    if lacking := [repr(name) for name in by if name not in kept]:
+        log.info("The saved run compared by %s, which this input lacks.", ", ".join(lacking))
+    return kept

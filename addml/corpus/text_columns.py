@@ -8,6 +8,7 @@ from addml.corpus.languages import ENGLISH, count_languages
 from addml.corpus.names import WHOLE, Kind, kind_of, run_together
 from addml.corpus.questions import leaning_of
 from addml.corpus.ratings import NOT_GIVEN
+from addml.corpus.table import name_words
 from addml.errors import InputError, some
 
 _LEAST_WORDS = 2.5  # in the mean answer of a column whose name does not make it the text
@@ -36,14 +37,14 @@ def choose_question(columns: Sequence[Column]) -> int | None:
         asked = set(column.filled)
         is_named = run_together(column.name) in WHOLE["question"]
         are_questions = 2 * sum(cell.endswith("?") for cell in asked) > len(asked)
-        if (is_named or are_questions) and 0 < len(asked) <= _MOST_QUESTIONS:
+        if (is_named or are_questions) and column.length >= 1 and 0 < len(asked) <= _MOST_QUESTIONS:
             return column.position
     return None
 
 
 def choose_text(name: str, columns: Sequence[Column]) -> list[Part]:
     """The review and the answers to open questions, in the table's order. There may be none."""
-    worded = [column for column in columns if column.is_worded]
+    worded = _own_words([column for column in columns if column.is_worded], columns)
     varied = open_ended(worded)
     reviews = _longest(_distinct([c for c in worded if kind(c) is Kind.REVIEW]))
     if len(reviews) > 1:
@@ -69,6 +70,32 @@ def choose_text(name: str, columns: Sequence[Column]) -> list[Part]:
         versions = sorted([chosen[0], *translations], key=_english_share, reverse=True)
         parts[0] = Part(versions[0].position, versions[1].position, parts[0].leaning)
     return sorted(parts, key=lambda part: part.column)
+
+
+def _own_words(worded: list[Column], columns: Sequence[Column]) -> list[Column]:
+    """Without ticked options, replies, contact details and a copy of the whole review.
+
+    Content alone never rules out the only text there is.
+    """
+    texts = [c for c in open_ended(worded) if kind(c) in (Kind.REVIEW, Kind.ANSWER, Kind.UNSAID)]
+    reviews = [column for column in texts if kind(column) is Kind.REVIEW]
+    has_review = any("review" in name_words(column.name) for column in texts)
+
+    def is_other(column: Column) -> bool:
+        family = name_words(column.name)[:1]  # a "Comment Content" with its own "Comment Date"
+        has_own_date = any(name_words(c.name) == [*family, "date"] for c in columns)
+        parts = [
+            c for c in texts if c is not column and kind(c) is Kind.ANSWER and c.copies(column)
+        ]
+        return (
+            column.is_ticked
+            or (column.is_for_staff and (kind(column) is not Kind.REVIEW or len(reviews) > 1))
+            or (has_review and family == ["comment"] and has_own_date)
+            or (len(parts) > 1 and column.only_joins(parts))
+        )
+
+    others = [column for column in texts if is_other(column)]
+    return worded if others == texts else [column for column in worded if column not in others]
 
 
 def open_ended(worded: Sequence[Column]) -> list[Column]:

@@ -5,11 +5,13 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from addml.topics.clustering import CORE
-from addml.vectors import nearest, smooth, unit
+from addml.vectors import mean_by, nearest, smooth, unit
 
 _OLD_GROUP = 0.3  # the length of the feature for it, beside a vector of length 1
 _NAME_WEIGHT, _NAME_MENTIONS = 2, 5  # a group's name, as if it were a listed phrase
-_INVERSE_PENALTY, _LEAST_CHANCE = 10, 0.25
+_INVERSE_PENALTY, _LEAST_CHANCE = 20, 0.45
+_COMPANIONS = 0.3  # the say that the others in a phrase's group have in where it goes
+_STAYS_WHOLE, _LEAVES_WHOLE = 0.3, 0.4  # shares of a group's phrases that follow
 _LEAST_LIKENESS = 0.2  # with a listed phrase; where groups are few, every chance is high
 _MOST_MENTIONS, _GOOD_PART = 0.5, 0.1
 
@@ -26,7 +28,8 @@ def follow(
     """[phrases] the listed group that each phrase follows on strong evidence, or -1.
 
     A logistic regression learns the groups from the listed phrases' vectors, from the groups that
-    they were in, and from the vectors of the groups' `names`. The `homeless` always follow.
+    they were in, and from the vectors of the groups' `names`. The `homeless` always follow, and a
+    group of which a good part does follows whole, so that no scraps of it are left.
     """
     from sklearn.linear_model import LogisticRegression
 
@@ -39,16 +42,18 @@ def follow(
     listed = known >= 0
     chances = np.ones((len(labels), 1))
     if first > 1:
-        regression = LogisticRegression(
-            C=_INVERSE_PENALTY, fit_intercept=False, class_weight="balanced"
-        )
+        regression = LogisticRegression(C=_INVERSE_PENALTY, fit_intercept=False)
         weights = np.where(np.arange(len(x)) < first, _NAME_WEIGHT, 1)
         regression.fit(features[listed], known[listed], weights[listed])
         chances = regression.predict_proba(features[first:])
+    chances[labels >= 0] = np.eye(first)[labels[labels >= 0]]
+    companions = np.unique(was.astype(str), return_inverse=True)[1]
+    chances = (1 - _COMPANIONS) * chances + _COMPANIONS * mean_by(companions, chances)[companions]
     is_near = nearest(x[first:], x[listed], 1)[1][:, 0] >= _LEAST_LIKENESS
-    return np.where(
-        homeless | (is_near & (chances.max(axis=1) >= _LEAST_CHANCE)), chances.argmax(axis=1), -1
-    )
+    follows = is_near & (chances.max(axis=1) >= _LEAST_CHANCE)
+    share = mean_by(companions, follows.astype(float))[companions]
+    follows = (share >= _LEAVES_WHOLE) | (follows & (share >= _STAYS_WHOLE))
+    return np.where(homeless | follows, chances.argmax(axis=1), -1)
 
 
 def replaced_groups(was: np.ndarray, listed: np.ndarray, counts: np.ndarray) -> set[str]:

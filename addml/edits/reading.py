@@ -7,6 +7,7 @@ from typing import Any
 
 from addml.corpus.formats import text_lines
 from addml.corpus.lists import clean, listed_rows, open_lists
+from addml.corpus.masking import mask
 from addml.corpus.ratings import SENTIMENTS, read_sentiments
 from addml.corpus.spelling import find_variant
 from addml.corpus.table import Table, one_line_end, unguard
@@ -91,14 +92,16 @@ def _rows(table: Table) -> Iterator[tuple[int, Row]]:
     says, of = {"group", "sentiment", "issue"}, {"phrase", "parent", "sentence", "rename"}
     if (rows := listed_rows(table)) and not (says & found.keys() and of & found.keys()):
         raise InputError(
-            f"{table.name} needs a header with 'group', and 'phrase' or 'sentence'. Its first row "
-            f"under any header is {some(map(repr, rows[0][1]))}."
+            f"{table.name} needs a header with 'phrase' and 'group', or 'sentence' and 'group'. "
+            f"Its first row under any header is {some(map(repr, rows[0][1]))}."
         )
     written = {clean(cells[found["sentiment"]]) for _, cells in rows if "sentiment" in found}
     sentiments = read_sentiments(written)
     for number, cells in rows:
         row = Row(**{name: clean(cells[column]) for name, column in found.items()})
         sentence = one_line_end(unguard(cells[found["sentence"]].strip())) if row.sentence else ""
+        if (masked := mask(sentence)) != sentence:  # as the reviews are
+            sentence, row = masked, row._replace(phrase=mask(row.phrase), start="")
         yield (
             number,
             row._replace(sentence=sentence, sentiment=sentiments.get(row.sentiment, row.sentiment)),

@@ -70,7 +70,7 @@ def _find(
 ) -> tuple[_Standing, dict[tuple[str, int], list[tuple[Spot, int]]]]:
     """Where the sentences with these keys stand, and the mentions of each in each row."""
     standing: _Standing = defaultdict(dict)
-    unread = set(mentions.unread.tolist())
+    unread = {*mentions.unread.tolist(), *np.flatnonzero(mentions.rows.uncounted).tolist()}
     for row, text in enumerate(mentions.texts):
         for sentence in () if row in unread else sentences_of(text):
             if (key := text_key(sentence)) in keys:

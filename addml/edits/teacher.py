@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import TYPE_CHECKING, Self
 
 from addml.config import whole_number
@@ -199,4 +200,8 @@ def sentences_to_code(
     mentions = opinions.mentions
     rows = zip(mentions.spans, topics.names, opinions.confidence.tolist(), strict=True)
     found = ((span[0], name, round(sure, 2)) for span, name, sure in rows if name != IGNORE)
-    return choose_sentences(mentions.texts, found, (code.sentence for code in coded), most)
+    is_read = mentions.rows.uncounted == ""
+    is_read[mentions.unread] = False
+    return choose_sentences(
+        list(compress(mentions.texts, is_read)), found, (code.sentence for code in coded), most
+    )

@@ -27,6 +27,9 @@ def locate(name: str, revision: str | None = None) -> Source:
     """Find the encoder. The network is used only when it is neither a folder nor wholly cached."""
     if folder := _folder(name):
         return describe(str(folder), folder, None)
+    if revision is None and _snapshots(name) and not _cached(name, None)[0]:
+        # It was fetched by its commit, and so is on no branch.
+        revision = next((x.name for x in _snapshots(name) if _cached(name, x.name)[0]), None)
     folder = _fetch(name, revision)
     return describe(name, folder, folder.name)
 
@@ -46,18 +49,23 @@ def locate_again(stamp: EncoderStamp, moved_to: str | None = None) -> Source:
 
 def _candidates(name: str, revision: str | None, stamp: EncoderStamp) -> Iterator[Source]:
     """A later commit often has the same weights, so every cached one comes before a download."""
-    from huggingface_hub.constants import HF_HUB_CACHE
-
     is_format_1 = stamp.settings is None
     if folder := _folder(name):
         yield describe(str(folder), folder, None, is_format_1)
         return
-    snapshots = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}").glob("snapshots/*")
-    for folder in sorted(snapshots, key=lambda folder: folder.name != revision):
+    for folder in sorted(_snapshots(name), key=lambda folder: folder.name != revision):
         with contextlib.suppress(InputError):
             yield describe(name, folder, folder.name, is_format_1)
     folder = _fetch(name, revision)
     yield describe(name, folder, folder.name, is_format_1)
+
+
+def _snapshots(name: str) -> list[Path]:
+    """The cached commits of a model, the last fetched first."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    folders = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}").glob("snapshots/*")
+    return sorted(folders, key=lambda folder: -folder.stat().st_mtime)
 
 
 def _folder(name: str) -> Path | None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from addml.corpus import limits
 from addml.corpus.columns import Columns
+from addml.corpus.masking import mask
 from addml.corpus.reviews import Reviews
 from addml.corpus.spelling import find_whole
 from addml.corpus.table import one_line_end, unguard
@@ -27,7 +28,7 @@ def read_given(reviews: Reviews, search: Search) -> Mentions:
         for number, cells in source.rows():
             row += 1
             sentence, phrase = cells[columns.text], unguard(cells[columns.phrase].strip())
-            texts.append(one_line_end(unguard(sentence)))
+            texts.append(mask(one_line_end(unguard(sentence))))
             where = f"{table.name}, row {number}"
             if not sentence.strip() or not phrase.strip():
                 skipped["have no sentence or no phrase"].append(number)
@@ -49,7 +50,7 @@ def read_given(reviews: Reviews, search: Search) -> Mentions:
             else:
                 skipped["have a phrase that is not a whole word of the sentence"].append(number)
                 continue
-            texts[row] = sentence
+            texts[row] = sentence = mask(sentence, same_length=True)
             found.append((sentences.setdefault(sentence, len(sentences)), start, end, row))
         notes += [
             f"{table.name}: skipped {len(numbers):,} row(s) that {why} ({some(numbers, 20)})."

@@ -15,9 +15,8 @@ _MEND = (
 
 def is_english(text: str) -> bool:
     """A text passes if it is too short to tell, or if most of its words are English."""
-    if language_of(text) in (ENGLISH, UNKNOWN):
-        return True
-    return parts_of_speech.is_english(parts_of_speech.TOKEN.findall(text[:600]))
+    has_english_words = parts_of_speech.is_english(parts_of_speech.TOKEN.findall(text[:600]))
+    return has_english_words or language_of(text) in (ENGLISH, UNKNOWN)
 
 
 def note_foreign(ids: Sequence[str], with_phrases: int, total: int) -> list[str]:
@@ -27,5 +26,5 @@ def note_foreign(ids: Sequence[str], with_phrases: int, total: int) -> list[str]
             f"{len(ids):,} of {total:,} reviews do not look English, and this run's models find "
             f"phrases in English only. {_MEND}"
         )
-    note = f"{len(ids):,} review(s) do not look English and gave no phrases ({some(ids)})."
+    note = f"{len(ids):,} review(s) do not look English, and are in no count ({some(ids)})."
     return [f"{note} {_MEND}"] if ids else []

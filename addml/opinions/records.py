@@ -64,7 +64,7 @@ class Mentions:
     given: bool  # whether the input itself marked the phrases
     notes: list[str]  # what was chosen, skipped or odd
     fold: Fold  # what made the spellings of a phrase one
-    unread: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # rows in no count
+    unread: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # rows that it passed over
 
     @cached_property
     def phrases(self) -> list[str]:

@@ -33,7 +33,7 @@ def choose_models(
         try:
             locate(MULTILINGUAL_ENCODER)
         except InputError as error:
-            notes.append(f"Warning: the English models are used, and will read them badly. {error}")
+            notes.append(f"Warning: only the English ones can be read. {error}")
         else:
             config = replace(config, encoder=MULTILINGUAL_ENCODER)
             notes[-1] += f" They are read with {MULTILINGUAL_ENCODER}."

@@ -32,6 +32,7 @@ class Analysis:
     doubts: list[Doubt]
     doubtful: list[DoubtfulMention]
     earlier: Tallies | None  # of the saved run, if its model read this input
+    quotes: bool = True  # whether the page holds the reviews' sentences
 
     @property
     def mentions(self) -> Mentions:

@@ -10,15 +10,18 @@ from scipy import sparse
 
 from addml.report.analysis import Analysis
 from addml.report.counting import BANDS, Counts, Tallies, members
-from addml.report.segments import Segments, segments
-from addml.report.statistics import flag_differences
+from addml.report.segments import Segments, periods, segments
+from addml.report.statistics import FALSE_FLAG, flag_differences
+from addml.report.trends import find_spikes, flag_trends
 from addml.topics.records import Topics
 from addml.topics.taxonomy import lineage
+
+DIRECTIONS = {1: "rose", 0: "", -1: "fell"}
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """The segments or the periods of the column given to `--by`. Items are nodes, then issues."""
+    """The segments or the periods of a column given to `--by`. Items are nodes, then issues."""
 
     column: str
     segments: Segments  # of the reviews
@@ -27,6 +30,15 @@ class Comparison:
     words: np.ndarray  # [segments] the mean length
     raising: np.ndarray  # [items, segments] reviews that criticise the node, or raise the issue
     flags: np.ndarray  # [items, segments] 1 for more than the other reviews, -1 for less
+    trends: np.ndarray  # [items] 1 for a rise over the periods, -1 for a fall
+    spikes: np.ndarray  # [items, segments] whether a period stands above those around it
+
+    def halves(self, item: int) -> tuple[float, float]:
+        """An item's share of the earlier half of the reviews and of the later, without spikes."""
+        sizes, raising = (x * ~self.spikes[item] for x in (self.reviews, self.raising[item]))
+        is_early = np.cumsum(sizes) - sizes / 2 <= sizes.sum() / 2
+        early, late = (raising[x].sum() / max(sizes[x].sum(), 1) for x in (is_early, ~is_early))
+        return early, late
 
 
 @dataclass(frozen=True)
@@ -38,28 +50,36 @@ class Change:
     direction: str  # "rose", "fell" or ""
 
 
-def compare_segments(analysis: Analysis, tested: np.ndarray) -> Comparison | None:
+def compare_segments(analysis: Analysis, column: str, tested: np.ndarray) -> Comparison:
     """Of the nodes, only those `tested` get flags."""
     rows, counts = analysis.mentions.rows, analysis.counts
-    if rows.by is None:
-        return None
-    reviews, raised = counts.reviews, _raised(counts)
+    reviews, raised, level = counts.reviews, _raised(counts), FALSE_FLAG / len(rows.by)
     tested = np.concatenate([tested, np.arange(len(counts.names), raised.shape[1])])
-    values = [rows.columns[rows.by][row] for row in reviews.first_row]
-    found = segments(rows.by, values, rows.file[reviews.first_row])
+    dates = [rows.dates[column][row] for row in reviews.first_row] if column in rows.dates else []
+    found = (
+        periods(dates)
+        if any(dates)
+        else segments([rows.columns[column][row] for row in reviews.first_row])
+    )
     parts = len(found.labels)
     cells = members(np.where(found.of >= 0, found.of * BANDS + reviews.bands, -1), parts * BANDS)
     sizes = cells.sum(axis=1).reshape(parts, BANDS)
     critics = (cells @ raised[:, tested]).toarray().T.reshape(-1, parts, BANDS)
     flags = np.zeros((raised.shape[1], parts), int)
-    flags[tested] = flag_differences(critics, sizes, critics.sum(axis=1), sizes.sum(axis=0))
+    flags[tested] = flag_differences(critics, sizes, critics.sum(axis=1), sizes.sum(axis=0), level)
+    spikes, trends = np.zeros(flags.shape, bool), np.zeros(len(flags), int)
+    if found.is_trend:
+        spikes[tested] = find_spikes(critics, sizes, flags[tested])
+        trends[tested] = flag_trends(critics, sizes, spikes[tested], FALSE_FLAG)
 
     within, rated = members(found.of, parts), np.isfinite(reviews.ratings)
     with np.errstate(invalid="ignore"):
         ratings = within @ np.where(rated, reviews.ratings, 0) / (within @ rated.astype(int))
         words = within @ reviews.words / sizes.sum(axis=1)
     raising = (within @ raised).toarray().T
-    return Comparison(rows.by, found, sizes.sum(axis=1), ratings, words, raising, flags)
+    return Comparison(
+        column, found, sizes.sum(axis=1), ratings, words, raising, flags, trends, spikes
+    )
 
 
 def compare_runs(
@@ -81,7 +101,7 @@ def compare_runs(
     both = now + np.reshape([*nodes.values(), *issues.values()], now.shape)
     sizes = in_band.sum(axis=1)
     flags = flag_differences(now[:, None], sizes[None], both, sizes + before)[:, 0]
-    directions = ({1: "rose", 0: "", -1: "fell"}[flag] for flag in flags.tolist())
+    directions = (DIRECTIONS[flag] for flag in flags.tolist())
     saved = (earlier.groups.get(name, [0, 0]) for name in nodes)
     return (
         {name: Change(x[0], x[1], next(directions)) for name, x in zip(nodes, saved, strict=True)},

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from addml.corpus.ratings import NEGATIVE, POSITIVE
+from addml.corpus.rows import NOT_READ
 from addml.issues.records import Issues
 from addml.opinions.records import Mentions, Opinions
 from addml.topics.records import Topics
@@ -34,7 +36,7 @@ class ReviewTable:
     def __len__(self) -> int:
         return len(self.texts)
 
-    @property
+    @cached_property
     def bands(self) -> np.ndarray:
         return np.searchsorted(_LENGTH_EDGES, self.words)
 
@@ -53,7 +55,8 @@ class Counts:
     """The nodes come in reading order: each before its children, the most mentioned first."""
 
     reviews: ReviewTable  # those that count
-    unread: ReviewTable  # those that are in no count
+    uncounted: ReviewTable  # those that are in no count
+    reasons: np.ndarray  # [uncounted] why: REPEAT, EMPTY or NOT_READ
     review_of: np.ndarray  # [mentions] a position in `reviews`
     names: list[str]
     parents: list[int]  # -1 for the root
@@ -78,8 +81,10 @@ class Tallies:
 
 def count_reviews(opinions: Opinions, topics: Topics, issues: Issues) -> Counts:
     mentions, group = opinions.mentions, topics.labels
-    every, left_out = _review_table(mentions), np.unique(mentions.rows.review[mentions.unread])
-    counted = np.setdiff1d(np.arange(len(every)), left_out)
+    every, why = _review_table(mentions), mentions.rows.uncounted.copy()
+    why[mentions.unread] = np.where(why[mentions.unread] == "", NOT_READ, why[mentions.unread])
+    why = why[every.first_row]
+    counted, left_out = np.flatnonzero(why == ""), np.flatnonzero(why != "")
     reviews, review = (
         every.take(counted),
         np.searchsorted(counted, mentions.rows.review[mentions.row]),
@@ -109,6 +114,7 @@ def count_reviews(opinions: Opinions, topics: Topics, issues: Issues) -> Counts:
     return Counts(
         reviews,
         every.take(left_out),
+        why[left_out],
         review,
         names,
         above,

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from addml.corpus.masking import mask_name
 from addml.edits.codes import sentences_of
 from addml.report.analysis import Analysis
 from addml.report.findings import Findings
@@ -21,7 +22,8 @@ def choose_reviews(analysis: Analysis, most: int) -> np.ndarray:
 def evidence(
     analysis: Analysis, findings: Findings, chosen: np.ndarray, uses: np.ndarray
 ) -> list[Any]:
-    """For each chosen review: its id, rating, segment, text, mentions and other sentences.
+    """For each chosen review: its id, rating, segments, band of length, text, mentions and other
+    sentences. Without `quotes` it has no id and no text.
 
     The mentions are one flat list, with nine numbers for each: the position of its use among those
     that the page holds (`uses`, or -1); as JavaScript counts them, its start in the text, its
@@ -59,10 +61,12 @@ def evidence(
             parts = text[: at + start], sentence[start:end], sentence[:start], sentence[end:]
             flat += [use, *map(_units, parts), *rest]
         rating = None if np.isnan(table.ratings[number]) else float(f"{table.ratings[number]:.4g}")
-        segment = int(findings.comparison.segments.of[number]) if findings.comparison else -1
-        name = mentions.rows.ids[table.first_row[number]][:60]
+        segments = [int(each.segments.choice[number]) for each in findings.comparisons]
+        name = mask_name(mentions.rows.ids[table.first_row[number]])[:60]
         others = _other_sentences(table.texts[number], text, {span[0] for span, *_ in own[number]})
-        entries.append([name, rating, segment, text, flat, others])
+        if not analysis.quotes:
+            name, text, others = "", "", []
+        entries.append([name, rating, segments, int(table.bands[number]), text, flat, others])
     return entries
 
 

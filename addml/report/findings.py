@@ -1,13 +1,15 @@
 """Every figure of a run, once. The page, the terminal and the tables all show these."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
 from addml.corpus.ratings import NEGATIVE
+from addml.corpus.rows import EMPTY, NOT_READ, REPEAT
 from addml.report.analysis import Analysis
-from addml.report.comparisons import Change, Comparison, compare_runs, compare_segments
+from addml.report.comparisons import DIRECTIONS, Change, Comparison, compare_runs, compare_segments
 from addml.report.counting import Counts
 from addml.report.statistics import rating_effects, share_interval, steadied
 
@@ -43,7 +45,8 @@ class IssueFigures:
 
 @dataclass(frozen=True)
 class Findings:
-    reviews: int
+    reviews: int  # that count
+    uncounted: dict[str, int]  # rows, by the reason
     rating: float | None
     nodes: list[Node]
     priorities: list[int]  # the criticised topics, the one to fix first first
@@ -51,11 +54,28 @@ class Findings:
     complaints: list[int]  # issues, the one to fix first first
     wishes: list[int]  # the most raised first
     praise: list[int]  # likewise
-    comparison: Comparison | None
+    comparisons: list[Comparison]  # one for each column of `--by`
     earlier_reviews: int | None
     changes: dict[str, Change]  # also of nodes that this input lacks
     issue_changes: dict[str, Change]  # likewise, by label
     notes: list[str]
+
+    @property
+    def over_time(self) -> Comparison | None:
+        return next((each for each in self.comparisons if each.segments.is_trend), None)
+
+    @property
+    def left_out(self) -> str:
+        """A sentence on the rows that are in no count, if there are any."""
+        words = {REPEAT: "repeat another", EMPTY: "have no text", NOT_READ: "were not read"}
+        parts = [
+            f"{self.uncounted[x]:,} that {what}" for x, what in words.items() if x in self.uncounted
+        ]
+        return f"Rows left out of every figure: {', '.join(parts)}." if parts else ""
+
+    def trend_of(self, item: int) -> str:
+        """ "rose", "fell" or nothing. Items are nodes, then issues."""
+        return DIRECTIONS[self.over_time.trends[item]] if self.over_time else ""
 
     def interval(self, count: int) -> tuple[float, float]:
         """Of a share of all reviews."""
@@ -70,12 +90,15 @@ def find(analysis: Analysis) -> Findings:
     criticised = [i for i, node in enumerate(nodes) if node.is_topic and node.criticising]
     most_raised = sorted(range(len(found)), key=lambda i: (-issues[i].reviews, found[i].label))
     faults = [i for i in most_raised if found[i].polarity == NEGATIVE and not found[i].is_wish]
-    comparison = compare_segments(analysis, tested)
+    comparisons = [compare_segments(analysis, x, tested) for x in analysis.mentions.rows.by]
     changes, issue_changes = compare_runs(analysis, earlier) if earlier else ({}, {})
 
     notes = []
-    if comparison and not comparison.segments.is_trend:
-        notes += _note_lengths(comparison.words[comparison.reviews > 0], f"by {comparison.column}")
+    for each in comparisons:
+        if not each.segments.is_trend:
+            notes += _note_lengths(each.words[each.reviews > 0], f"by {each.column}")
+        elif undated := len(counts.reviews) - each.reviews.sum():
+            notes.append(f"{undated:,} review(s) have no date in {each.column}.")
     if earlier and earlier.bands is None:
         notes.append(
             "Warning: the saved run has no record of its reviews' lengths, and longer reviews "
@@ -84,6 +107,7 @@ def find(analysis: Analysis) -> Findings:
     rated = counts.reviews.ratings[np.isfinite(counts.reviews.ratings)]
     return Findings(
         reviews=len(counts.reviews),
+        uncounted=dict(Counter(counts.reasons)),
         rating=float(rated.mean()) if len(rated) else None,
         nodes=nodes,
         priorities=sorted(criticised, key=lambda i: (-_harm(nodes[i].cost), -nodes[i].criticising)),
@@ -91,7 +115,7 @@ def find(analysis: Analysis) -> Findings:
         complaints=sorted(faults, key=lambda i: -_harm(issues[i].cost)),
         wishes=[i for i in most_raised if found[i].is_wish],
         praise=[i for i in most_raised if found[i].polarity != NEGATIVE],
-        comparison=comparison,
+        comparisons=comparisons,
         earlier_reviews=earlier.reviews if earlier else None,
         changes=changes,
         issue_changes=issue_changes,

@@ -1,9 +1,8 @@
 """The rows of `recurring-issues.csv` and of `urgent.csv`."""
 
 from collections.abc import Iterator
+from itertools import chain, compress
 from typing import Any
-
-import numpy as np
 
 from addml.corpus.ratings import SENTIMENTS
 from addml.report.analysis import Analysis
@@ -19,12 +18,12 @@ rating_effect rating_effect_low rating_effect_high rating_cost more_in less_in""
 
 
 def issue_columns(findings: Findings) -> list[str]:
-    return _ISSUE_COLUMNS + ["earlier_share", "change"] * bool(findings.earlier_reviews)
+    return _ISSUE_COLUMNS + ["earlier_share", "change"] * bool(findings.earlier_reviews) + ["trend"]
 
 
 def issue_rows(analysis: Analysis, findings: Findings) -> Iterator[list[Any]]:
     """Complaints, the one to fix first first; then wishes, and then praise."""
-    spans, comparison = analysis.mentions.spans, findings.comparison
+    spans = analysis.mentions.spans
     for number in (*findings.complaints, *findings.wishes, *findings.praise):
         issue, figures = analysis.issues.found[number], findings.issues[number]
         row: dict[str, Any] = {
@@ -40,13 +39,13 @@ def issue_rows(analysis: Analysis, findings: Findings) -> Iterator[list[Any]]:
         share = figures.reviews / findings.reviews
         row |= with_interval("share", (share, *findings.interval(figures.reviews)))
         row |= with_interval("rating_effect", figures.effect)
-        if comparison:
-            flags, labels = (
-                comparison.flags[len(findings.nodes) + number],
-                comparison.segments.labels,
+        item = len(findings.nodes) + number
+        for column, flag in (("more_in", 1), ("less_in", -1)) if findings.comparisons else ():
+            marked = (
+                compress(x.segments.labels, x.flags[item] == flag) for x in findings.comparisons
             )
-            for column, flag in (("more_in", 1), ("less_in", -1)):
-                row[column] = "; ".join(labels[i] for i in np.flatnonzero(flags == flag))
+            row[column] = "; ".join(chain(*marked))
+        row["trend"] = findings.trend_of(item)
         if findings.earlier_reviews and (change := findings.issue_changes.get(issue.label)):
             row["earlier_share"] = round(change.raising / findings.earlier_reviews, DIGITS)
             row["change"] = change.direction

@@ -12,9 +12,9 @@ from addml.report.findings import Findings
 from addml.report.page_data import Room, page_data
 
 MOST_BYTES = 4_800_000
-_SCRIPTS = """elements model regrouping codes counts actions corrections edits_file evidence
-issues urgent priorities tree forms detail comparison changes review checking question search
-main""".split()
+_SCRIPTS = """elements model regrouping codes filters counts trends actions corrections edits_file
+evidence issues urgent priorities tree forms detail comparison chart changes review checking
+question search copying address main""".split()
 
 
 def _asset(name: str) -> str:
@@ -22,7 +22,7 @@ def _asset(name: str) -> str:
 
 
 def render(analysis: Analysis, findings: Findings) -> str:
-    """The page, with as much as fits. Users' text enters it only as JSON."""
+    """The page, with as much as fits. Reviews' text enters it only as JSON."""
     script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
     template = jinja2.Environment(autoescape=True).from_string(_asset("report.html"))
     characters = sum(map(len, analysis.counts.reviews.texts)) + 20 * findings.reviews
@@ -35,6 +35,7 @@ def render(analysis: Analysis, findings: Findings) -> str:
             values["edits"] = None  # the page then says to rerun into the same folder
         data = json.dumps(values, ensure_ascii=False, separators=(",", ":"))
         page = template.render(
+            title=values["title"],
             style=_asset("report.css"),
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -5,7 +5,11 @@ from scipy import sparse, stats
 
 from addml.report.counting import Counts
 
+FALSE_FLAG = 0.05
+"""The chance of any false flag in a family of tests."""
+
 _LEVEL = 0.95
+_BORROWED = 4  # degrees of freedom that an item's variance takes from all reviews
 _LEAST_RATED = 5  # reviews that criticise a topic, and that do not
 _LARGE_VARIANCE = 25.0  # past which a count is as good as normal
 
@@ -22,7 +26,8 @@ def rating_effects(
     """[items, 3] how a review that has an item is rated, and that figure's interval; or NaN.
 
     It is the item's coefficient in a least-squares fit, beside the criticism and the praise of each
-    of the groups `controls` that lie outside the item. The errors are robust (HC1).
+    of the groups `controls` that lie outside the item. The errors are robust (HC1), and for an
+    item with few reviews are drawn towards the plain ones, with Satterthwaite's degrees of freedom.
 
     Args:
         counts: of the reviews.
@@ -58,10 +63,22 @@ def rating_effects(
         fitted, influence = np.zeros((2, design.shape[1]))
         fitted[columns], influence[columns] = inverse @ sums[columns], inverse[0]
         residuals = ratings - design @ fitted
-        error = np.linalg.norm((design @ influence) * residuals) * np.sqrt(len(rated) / freedom)
-        margin = stats.t.ppf((1 + _LEVEL) / 2, freedom) * error
+        margin = _margin(design @ influence, residuals, freedom)
         effects[i] = fitted[i], fitted[i] - margin, fitted[i] + margin
     return effects
+
+
+def _margin(influence: np.ndarray, residuals: np.ndarray, freedom: int) -> float:
+    """Half of a coefficient's interval, from each review's influence on it.
+
+    A robust error rests on the few reviews that have influence, which may agree by chance.
+    """
+    weights = np.square(influence)
+    resting_on = weights.sum() ** 2 / np.square(weights).sum()
+    robust = weights @ np.square(residuals) * len(residuals) / freedom
+    plain = weights.sum() * (residuals @ residuals) / freedom
+    variance = (resting_on * robust + _BORROWED * plain) / (resting_on - 1 + _BORROWED)
+    return stats.t.ppf((1 + _LEVEL) / 2, min(max(resting_on - 1, 1), freedom)) * variance**0.5
 
 
 def steadied(effects: np.ndarray) -> np.ndarray:
@@ -86,12 +103,16 @@ def steadied(effects: np.ndarray) -> np.ndarray:
 
 
 def flag_differences(
-    critics: np.ndarray, reviews: np.ndarray, all_critics: np.ndarray, all_reviews: np.ndarray
+    critics: np.ndarray,
+    reviews: np.ndarray,
+    all_critics: np.ndarray,
+    all_reviews: np.ndarray,
+    level: float = FALSE_FLAG,
 ) -> np.ndarray:
     """[nodes, parts] 1 where a part of the reviews criticises a node more than the rest, -1 less.
 
     Reviews are compared within bands of length, and Holm's correction holds the chance of any false
-    flag to 5%.
+    flag to `level`.
 
     Args:
         critics: [nodes, parts, bands] the reviews that criticise.
@@ -102,17 +123,22 @@ def flag_differences(
     chances, signs = np.ones(critics.shape[:2]), np.zeros(critics.shape[:2], int)
     for node, part in np.ndindex(chances.shape):
         found = int(critics[node, part].sum())
-        chances[node, part], signs[node, part] = _test(
+        chances[node, part], signs[node, part] = compare_part(
             found, reviews[part], all_critics[node], all_reviews
         )
-    order = np.argsort(chances, axis=None)
-    passes = chances.ravel()[order] * np.arange(chances.size, 0, -1) <= 1 - _LEVEL
-    flagged = np.zeros(chances.size, bool)
-    flagged[order] = np.logical_and.accumulate(passes)
-    return signs * flagged.reshape(chances.shape)
+    return signs * holm(chances.ravel(), level).reshape(chances.shape)
 
 
-def _test(
+def holm(chances: np.ndarray, level: float) -> np.ndarray:
+    """[tests] which pass, if any of them is to pass falsely with at most this chance."""
+    order, passed = np.argsort(chances), np.zeros(len(chances), bool)
+    passed[order] = np.logical_and.accumulate(
+        chances[order] * np.arange(len(chances), 0, -1) <= level
+    )
+    return passed
+
+
+def compare_part(
     found: int, drawn: np.ndarray, critics: np.ndarray, reviews: np.ndarray
 ) -> tuple[float, int]:
     """The two-sided p and the sign of the Cochran-Mantel-Haenszel test, exact for small counts."""

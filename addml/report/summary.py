@@ -1,5 +1,7 @@
 """The summary on the terminal."""
 
+from itertools import compress
+
 from addml.corpus.ratings import NEGATIVE
 from addml.errors import printable, some
 from addml.report.analysis import Analysis
@@ -12,7 +14,7 @@ _TREE_LINES = 30
 _TO_FIX, _OTHERS = 10, 3
 _PRIORITIES = 5
 _QUOTED = 160  # characters
-_MOVES = 40
+_MOVES, _CHANGES = 40, 15
 
 
 def summary(analysis: Analysis, findings: Findings) -> str:
@@ -21,9 +23,11 @@ def summary(analysis: Analysis, findings: Findings) -> str:
     lines = [
         f"{findings.reviews:,} reviews: {(topics.labels >= 0).sum():,} mentions of "
         f"{(topics.of_phrase >= 0).sum():,} phrases in {len(topics.groups):,} groups",
+        *filter(None, [findings.left_out]),
         *_issues("Fix these first", findings.complaints[:_TO_FIX], analysis, findings),
         *_issues("They ask for", findings.wishes[:_OTHERS], analysis, findings),
         *_issues("They praise", findings.praise[:_OTHERS], analysis, findings),
+        *_over_time(analysis, findings),
         *_urgent(analysis),
         *_priorities(findings),
         *_tree(findings),
@@ -55,6 +59,33 @@ def _issues(title: str, ranked: list[int], analysis: Analysis, findings: Finding
         )
         lines.append(line + _cost(figures.cost))
     return ["", title, *lines] if lines else []
+
+
+def _over_time(analysis: Analysis, findings: Findings) -> list[str]:
+    if not (periods := findings.over_time):
+        return []
+    first, found, labels = len(findings.nodes), analysis.issues.found, periods.segments.labels
+    names = {first + i: analysis.title(found[i]) for i in (*findings.complaints, *findings.wishes)}
+    names |= {
+        i: f"criticism of {_name(node)}" for i, node in enumerate(findings.nodes) if node.is_topic
+    }
+    lines = []
+    for item, name in names.items():
+        if direction := findings.trend_of(item):
+            early, late = periods.halves(item)
+            lines.append(
+                f"  {name} {direction}, from {early:.1%} of the earlier reviews "
+                f"to {late:.1%} of the later"
+            )
+        if spikes := list(compress(labels, periods.spikes[item])):
+            lines.append(f"  {name} spiked in {some(spikes)}")
+    rest = [f"  and {len(lines) - _CHANGES:,} more"] * (len(lines) > _CHANGES)
+    return [
+        "",
+        f"From {labels[0]} to {labels[-1]}",
+        *(lines[:_CHANGES] or ["  No clear change."]),
+        *rest,
+    ]
 
 
 def _moves(moved: list[Move]) -> list[str]:

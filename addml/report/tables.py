@@ -19,7 +19,7 @@ from addml.report.findings import Findings
 from addml.topics.taxonomy import Taxonomy
 
 GROUP_COLUMNS = ("phrase", "group", "mentions")
-REVIEW_COLUMNS = (
+_REVIEW_COLUMNS = (
     "review",
     "rating",
     "segment",
@@ -67,7 +67,15 @@ def mention_rows(analysis: Analysis) -> Iterator[list[Any]]:
             yield [*first, *(column[row] for column in others), *last]
 
 
-def review_rows(analysis: Analysis, findings: Findings) -> Iterator[list[Any]]:
+def review_columns(analysis: Analysis) -> list[str]:
+    """`segment` is the first column of `--by`, and `segment_2` the second."""
+    return [
+        *_REVIEW_COLUMNS,
+        *(f"segment_{n + 1}" for n in range(1, len(analysis.mentions.rows.by))),
+    ]
+
+
+def review_rows(analysis: Analysis) -> Iterator[list[Any]]:
     """A row for every review. It names the groups alone, without the nodes above them."""
     counts, groups, rows = analysis.counts, analysis.topics.groups, analysis.mentions.rows
 
@@ -75,51 +83,60 @@ def review_rows(analysis: Analysis, findings: Findings) -> Iterator[list[Any]]:
         columns, bounds = table.indices.tolist(), table.indptr.tolist()
         return ("; ".join(sorted(groups[g] for g in columns[a:b])) for a, b in pairwise(bounds))
 
+    def segment(column: str, row: int) -> str:
+        if column not in rows.dates:
+            return rows.columns[column][row]
+        return date.day.isoformat() if (date := rows.dates[column][row]) else ""
+
     def table(
-        reviews: ReviewTable, found: Iterable[Sequence[str]], why: str
+        reviews: ReviewTable, found: Iterable[Sequence[str]]
     ) -> Iterator[tuple[int, list[Any]]]:
-        own = zip(
+        columns = (
             reviews.first_row.tolist(),
             reviews.ratings.tolist(),
             reviews.texts,
             reviews.words.tolist(),
-            found,
-            strict=False,
         )
-        for row, rating, text, words, (segment, praised, criticised, mentioned) in own:
-            rated = None if math.isnan(rating) else int(rating) if rating.is_integer() else rating
+        for row, rating, text, words, (praised, criticised, mentioned, why) in zip(
+            *columns, found, strict=True
+        ):
+            rated = (
+                None
+                if math.isnan(rating)
+                else int(rating)
+                if rating.is_integer()
+                else round(rating, DIGITS)
+            )
+            first, *others = [segment(column, row) for column in rows.by] or [""]
             yield (
                 row,
                 [
                     rows.ids[row],
                     rated,
-                    segment,
+                    first,
                     praised,
                     criticised,
                     text.strip(),
                     mentioned,
                     words,
                     why,
+                    *others,
                 ],
             )
 
-    judged, comparison = counts.by_group, findings.comparison
-    segments = comparison.segments.values if comparison else repeat("")
-    found = zip(
-        segments, *map(names, (judged.praised, judged.criticised, judged.mentioned)), strict=False
+    judged = counts.by_group
+    found = zip(*map(names, (judged.praised, judged.criticised, judged.mentioned)), repeat(""))
+    reasons = (("", "", "", why) for why in counts.reasons)
+    return (
+        cells
+        for _, cells in heapq.merge(table(counts.reviews, found), table(counts.uncounted, reasons))
     )
-    unfound = (
-        (rows.columns[rows.by][row] if rows.by else "", "", "", "")
-        for row in counts.unread.first_row
-    )
-    both = heapq.merge(table(counts.reviews, found, ""), table(counts.unread, unfound, "not read"))
-    return (cells for _, cells in both)
 
 
 def topic_rows(findings: Findings) -> list[dict[str, Any]]:
     """A row for every node, as the tree is read. Shares are of all reviews."""
     rows = []
-    for node in findings.nodes:
+    for item, node in enumerate(findings.nodes):
         counts = {name: getattr(node, name) for name in ("reviews", "praising", "criticising")}
         row = {
             "topic": node.name,
@@ -139,7 +156,7 @@ def topic_rows(findings: Findings) -> list[dict[str, Any]]:
             row["earlier_reviews_share"] = change and round(change.reviews / total, DIGITS)
             row["earlier_criticising_share"] = change and round(change.raising / total, DIGITS)
             row["change"] = change.direction if change else ""
-        rows.append(row)
+        rows.append(row | {"trend": findings.trend_of(item)})
     return rows
 
 

@@ -23,11 +23,11 @@ def write_run(model: Model, analysis: Analysis, findings: Findings, folder: Path
     taxonomy, topics = analysis.topics.taxonomy, tables.topic_rows(findings)
     groups = tables.group_rows(taxonomy, analysis.spelling_counts)
     mentions = Counted(tables.mention_rows(analysis), len(analysis.mentions.row))
-    reviews = Counted(tables.review_rows(analysis, findings), len(analysis.mentions.rows.ids))
+    reviews = Counted(tables.review_rows(analysis), len(analysis.mentions.rows.ids))
     files: dict[str, tuple[Sequence[str], Iterable[Sequence[Any]]]] = {
         "groups.csv": (tables.GROUP_COLUMNS, groups),
         "mentions.csv": (tables.mention_columns(analysis), mentions),
-        "by-review.csv": (tables.REVIEW_COLUMNS, reviews),
+        "by-review.csv": (tables.review_columns(analysis), reviews),
         "by-topic.csv": (list(topics[0]), [list(row.values()) for row in topics]),
         "recurring-issues.csv": (issue_columns(findings), issue_rows(analysis, findings)),
         "urgent.csv": (URGENT_COLUMNS, urgent_rows(analysis)),

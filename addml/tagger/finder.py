@@ -66,7 +66,9 @@ class TaggerFinder:
         mentions = collect_mentions(
             self.reviews, corpus.texts, spans, row, notes, search, fold_inflections
         )
-        opinions = collector.opinions(replace(mentions, unread=corpus.unread), tags)
+        opinions = collector.opinions(
+            replace(mentions, unread=np.union1d(corpus.unread, corpus.foreign).astype(int)), tags
+        )
         urgent = collector.urgent(corpus.sentences, corpus.sentence, corpus.row)
         return replace(opinions, urgent=urgent)
 
@@ -88,7 +90,11 @@ class TaggerFinder:
         tags = _joined(tags, self._bare_answers(corpus, tags))
         with_phrases = len(np.unique(corpus.row[corpus.spread(tags["sentence"])[1]]))
         read_share = 1 - len(corpus.unread) / len(corpus.texts)
-        notes += note_foreign(corpus.foreign, round(with_phrases / read_share), len(corpus.texts))
+        notes += note_foreign(
+            [self.reviews.rows.ids[row] for row in corpus.foreign],
+            round(with_phrases / read_share),
+            len(corpus.texts),
+        )
         return corpus, tags, notes
 
     def _bare_answers(self, corpus: Corpus, tags: np.ndarray) -> np.ndarray:

@@ -20,7 +20,7 @@ class Corpus:
     sentence: np.ndarray  # [uses] a position in `sentences`, in the input's order
     row: np.ndarray  # [uses] the review that it stands in
     leaning: np.ndarray  # [uses] the sentiment that its question asks for, or NOT_GIVEN
-    foreign: list[str]  # the ids of the reviews that were left out
+    foreign: list[int]  # the rows that were left out for their language
     unread: np.ndarray  # the rows that a budget left out
 
     def within(self, budget: int, seed: int) -> tuple["Corpus", list[str]]:
@@ -63,8 +63,10 @@ def split_reviews(reviews: Reviews, english_only: bool) -> Corpus:
     for number, pieces in enumerate(rows):
         texts = [repair(piece.text) for piece in pieces]
         cleaned.append(plain_text("\n".join(texts)))
+        if reviews.rows.uncounted[number]:
+            continue
         if english_only and not is_english(cleaned[-1]):
-            foreign.append(reviews.rows.ids[number])
+            foreign.append(number)
             continue
         for text, piece in zip(texts, pieces, strict=True):
             for part, asked in leaning_sentences(text, piece.leaning):

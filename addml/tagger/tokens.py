@@ -6,10 +6,12 @@ from functools import cached_property
 from itertools import chain
 
 import numpy as np
+from tokenizers import Encoding
 
 from addml.encoder.encoding import Encoder
-from addml.tagger.words import Place, first_tokens, passages, word_places
+from addml.tagger.words import PASSAGE_WORDS, Passage, Place, first_tokens, passages, word_places
 
+_FEWEST_WORDS = 5
 _CONTEXT = 48  # the most tokens that a mention attends to
 
 
@@ -53,10 +55,7 @@ class Tokens:
 
 def tokenize(sentences: Sequence[str], encoder: Encoder) -> Tokens:
     places = [word_places(sentence, encoder.tokens) for sentence in sentences]
-    cut = [
-        (n, passage) for n, text in enumerate(sentences) for passage in passages(text, places[n])
-    ]
-    encodings = encoder.tokens([passage.text for _, passage in cut])
+    cut, encodings = _passages_that_fit(sentences, places, encoder)
     lengths = np.array([len(encoding) for encoding in encodings], int)
     opens_word = np.zeros(lengths.sum() + 1, bool)
     of_words = [np.full(len(words), -1) for words in places]
@@ -74,3 +73,27 @@ def tokenize(sentences: Sequence[str], encoder: Encoder) -> Tokens:
     sentence = np.repeat([number for number, _ in cut], lengths).astype(int)
     ids = [encoding.ids for encoding in encodings]
     return Tokens(places, of_words, ids, sentence, offsets[:, 0], offsets[:, 1], opens_word)
+
+
+def _passages_that_fit(
+    sentences: Sequence[str], places: list[list[Place]], encoder: Encoder
+) -> tuple[list[tuple[int, Passage]], list[Encoding]]:
+    """Each passage after its sentence's number, and its tokens.
+
+    A sentence whose words make more tokens than the encoder takes is cut finer.
+    """
+    words = [PASSAGE_WORDS] * len(sentences)
+    while True:
+        cut = [
+            (n, x) for n, text in enumerate(sentences) for x in passages(text, places[n], words[n])
+        ]
+        encodings = encoder.tokens([passage.text for _, passage in cut])
+        full = {
+            n
+            for (n, _), x in zip(cut, encodings, strict=True)
+            if len(x) >= encoder.source.max_tokens
+        }
+        if not (finer := [n for n in full if words[n] > _FEWEST_WORDS]):
+            return cut, encodings
+        for number in finer:
+            words[number] //= 2

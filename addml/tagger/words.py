@@ -12,6 +12,7 @@ from addml.corpus.spelling import MARKS, UNSPACED, lower_in_place
 
 MOST_WORDS = 4
 """The longest phrase that the tagger finds."""
+PASSAGE_WORDS = 40
 
 _LETTERS = rf"(?:[^\W_{UNSPACED}]+|[{MARKS}])++"
 _ELIDED = r"(?i:(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)(?='[aeiouhàâéèêîôû]\w))"  # l'écran
@@ -19,8 +20,7 @@ _WORD = re.compile(rf"{_ELIDED}|{_LETTERS}(?:(?:['-]|(?<=\d)[.,](?=\d)){_LETTERS
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _REPAIRS = ftfy.TextFixerConfig(unescape_html=False, explain=False)
 _TYPED_APOSTROPHE = re.compile(r"(?<=[a-zA-Z])[´`](?=[a-zA-Z])")
-_PASSAGE_WORDS = 40
-_OVERLAP = 14
+_OVERLAP = 0.35  # of a passage
 _GLAD = (
     "👍👌👏🙌💯🔥❤♥💕💖💗💓💞💙💚💛💜🧡😍🥰😘😊☺🙂😀😃😄😁😎🤩😋🤗😇😻🥳🎉✅✔⭐🌟✨💪🤘✌🏆🥇😌🤤🫶"
 )
@@ -97,18 +97,20 @@ def words_within(places: Sequence[Place], start: int, end: int) -> range:
     return range(touched[0], touched[-1] + 1) if touched else range(0)
 
 
-def passages(sentence: str, places: Sequence[Place]) -> Iterator[Passage]:
+def passages(
+    sentence: str, places: Sequence[Place], most: int = PASSAGE_WORDS
+) -> Iterator[Passage]:
     """The whole sentence or, for a long one, overlapping parts that score their middles."""
-    first = done = 0
+    first, done, overlap = 0, 0, round(_OVERLAP * most)
     while done < len(places):
-        last = min(first + _PASSAGE_WORDS, len(places))
+        last = min(first + most, len(places))
         is_last = last == len(places)
         start = places[first][0] if first else 0
         end = len(sentence) if is_last else places[last - 1][1]
-        scored = range(done, last if is_last else last - _OVERLAP // 2)
+        scored = range(done, last if is_last else last - overlap // 2)
         starts = [word_start - start for word_start, _ in places[first:last]]
         yield Passage(lower_in_place(sentence[start:end]), starts, start, first, scored)
-        first, done = min(last - _OVERLAP, len(places) - _PASSAGE_WORDS), scored.stop
+        first, done = min(last - overlap, len(places) - most), scored.stop
 
 
 def first_tokens(passage: Passage, encoding: Encoding) -> np.ndarray:

@@ -11,8 +11,9 @@ import pandas as pd
 import pytest
 
 from addml import InputError
+from addml.corpus.dates import read_dates
 from addml.corpus.sentences import plain_text
-from addml.report.segments import segments
+from addml.report.segments import periods, segments
 from tests.helpers import FIXTURES, found, read, reviews_of, write_csv
 
 EXPORTS = FIXTURES / "exports"
@@ -45,9 +46,17 @@ def notes(data, **reading):
     return " ".join(reviews_of(data, **reading).notes)
 
 
+def days(dates):
+    return [date.day.isoformat() if date else "" for date in dates]
+
+
+def dates_of(column, cells, order=None, **others):
+    return read_dates("a.csv", column, {column: cells} | others, order)
+
+
 def shown_segments(reviews):
-    rows = reviews.rows
-    return list(segments(rows.by, rows.columns[rows.by], rows.file).values)
+    rows, (by,) = reviews.rows, reviews.rows.by
+    return days(rows.dates[by]) if by in rows.dates else rows.columns[by]
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -110,6 +119,14 @@ def test_reviews_anywhere_in_json(value, tmp_path):
             "How did you hear about us?",
             ["From a friend", "From a friend", "On the web", "On the web"],
         ),
+        ("How can we contact you?", OTHERS),
+        ("Anything else?", [f"Write to me at kim{n}@example.org today" for n in range(4)]),
+        ("Staff comments", OTHERS),
+        ("Comment text", [f"We are sorry to hear that, {name}." for name in "ABCD"]),
+        (
+            "Which matter to you?",
+            ["Low price;Fast delivery;", "Low price;", *["Fast delivery;Low price"] * 2],
+        ),
         ("What is your name?", ["A B C", "D E F", "G H I", "J K L"]),
         ("Any other comments?", ["N/A", "-", "No, thank you", "none"]),
     ],
@@ -126,6 +143,7 @@ def test_what_is_not_the_review(name, cells):
         ("food_comments", "service_comments"),
         ("review", "Anything else you would like to add?"),
         ("Q3", "Q4"),
+        ("Why did you contact us?", "Comments about the staff"),
     ],
 )
 def test_several_open_answers_are_one_review(names):
@@ -217,20 +235,20 @@ def test_polarities_and_setfits_layout():
     ],
 )
 def test_dates_as_they_are_written(cells):
-    assert segments("created_at", cells).values == ["2024-03-04", "2024-03-25"]
+    assert days(dates_of("created_at", cells)) == ["2024-03-04", "2024-03-25"]
 
 
 @pytest.mark.parametrize(
     "cells", [["Jan-24", "Mar-24"], ["01/2024", "03/2024"], ["202401", "March 2024"]]
 )
 def test_months_alone_are_never_days(cells):
-    assert segments("month", cells).labels == ["2024-01", "2024-02", "2024-03"]
+    assert periods(dates_of("month", cells)).labels == ["2024-01", "2024-02", "2024-03"]
 
 
 def test_what_is_no_date():
     for column, cells in ("version", ["2024.3.1"]), ("app", ["4.10.12"]), ("zip", ["45355"]):
-        assert not segments(column, cells).is_trend
-    assert segments("month", ["March", "March", "January"]).labels == ["January", "March"]
+        assert dates_of(column, cells) is None
+    assert segments(["March", "March", "January"]).labels == ["January", "March"]
 
 
 def test_each_file_has_its_own_order_of_day_and_month_and_differences_are_named(tmp_path):
@@ -242,7 +260,8 @@ def test_each_file_has_its_own_order_of_day_and_month_and_differences_are_named(
     uk = file("uk.csv", ["date", "04/03/2024", "25/03/2024"], ["rating", 2, 10])
     reviews = reviews_of([us, uk, file("none.csv")], by="date")
     assert shown_segments(reviews) == ["2024-03-04", "2024-03-25"] * 2 + [""] * 2
-    assert "scales differ" in reviews.notes[-2] and "none.csv has no column" in reviews.notes[-1]
+    assert "none.csv has no column" in reviews.notes[-1]
+    assert reviews.rows.ratings[:4].round(2).tolist() == [1, 5, 1.44, 5]
 
 
 def test_rows_that_are_no_reviews_are_named(tmp_path):
@@ -251,9 +270,14 @@ def test_rows_that_are_no_reviews_are_named(tmp_path):
     assert texts(path) == TEXTS and ratings(path) == STARS and "passed over (4, 7)" in notes(path)
 
 
+REAL_FORMULAS = [
+    [x] for x in ("= B2 & C2", "='Raw data'!B2", '="Said: "&B2', "=Sheet[@[Review text]]")
+]
+
+
 def test_a_review_that_excel_took_for_a_formula(tmp_path):
     book = openpyxl.Workbook()
-    for row in ["review"], ["=- great sound, weak bass"], ['="The lens is poor"']:
+    for row in ["review"], ["=- great sound, weak bass"], ['="The lens is poor"'], *REAL_FORMULAS:
         book.active.append(row)
     book.save(tmp_path / "a.xlsx")
     assert texts(tmp_path / "a.xlsx") == ["- great sound, weak bass", "The lens is poor"]
@@ -295,3 +319,144 @@ def test_names_of_files_are_read_and_other_things_refused(tmp_path):
     for wrong in ("The lens is good. " * 100, 7, [object()], b"text", ["nowhere.csv"]):
         with pytest.raises(InputError):
             texts(wrong)
+
+
+def answers(text, stars):
+    return [
+        {"field": {"id": "x1", "ref": "stars"}, "type": "number", "number": stars},
+        {"field": {"id": "x2", "ref": "why"}, "type": "text", "text": text},
+    ]
+
+
+def resource(kind, **attributes):
+    return {"type": kind, "id": "x", "attributes": attributes}
+
+
+PAIRS = list(zip(TEXTS, STARS, strict=True))
+SHAPES = {
+    "nested replies": {
+        "data": [resource("review", rating=stars, body=text) for text, stars in PAIRS],
+        "extra": [resource("answer", responseBody=text) for text in OTHERS[:2]],
+    },
+    "a list of answers": {"items": [{"token": "t", "answers": answers(*x)} for x in PAIRS]},
+    "a row for each answer": [
+        {"Respondent": who, "Question": question, "Response": answer}
+        for who, pair in enumerate(PAIRS)
+        for question, answer in zip(("Why?", "How would you rate us?"), pair, strict=True)
+    ],
+    "JSON in a cell": [
+        {"shop": shop, "user_reviews": json.dumps(own)}
+        for shop, own in (("A", RECORDS[:2]), ("B", []), ("C", RECORDS[2:]))
+    ],
+    "furniture": [
+        {"text": shown.format(text), "rating": f"★ {stars}"}
+        for shown, (text, stars) in zip(
+            ["The media could not be loaded.\n {}", "{} Read more", "{}READ MORE", "{}\nShow less"],
+            PAIRS,
+            strict=True,
+        )
+    ],
+    "a total under the text": [*RECORDS, {"text": "Total", "rating": 12}],
+    "a mean under the text": [*RECORDS, {"text": "Average", "rating": 3.25}],
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_other_shapes_read_as_one_review_a_row(shape):
+    assert texts(SHAPES[shape]) == TEXTS and ratings(SHAPES[shape]) == STARS
+
+
+def test_what_only_looks_like_furniture_or_a_total_stays():
+    kept = ["I want to read more", "Average", "Total waste", "YOU SHOULD READ MORE"]
+    assert texts({"text": kept, "rating": STARS}) == kept
+
+
+def test_a_copy_of_the_whole_review_is_left_out_but_a_longer_review_is_not():
+    parts = {"pros": TEXTS, "cons": OTHERS}
+    both = [f"{a}\n{b}" for a, b in zip(TEXTS, OTHERS, strict=True)]
+    page = [f"Reviewer: Guest {n}\nLiked and disliked:\n{x}" for n, x in enumerate(both)]
+    assert texts({"markdownContent": page} | parts) == both
+    longer = [
+        f"{x} {more}"
+        for x, more in zip(
+            both, ["Odd smell.", "Fair price.", "Came late.", "Nice box."], strict=True
+        )
+    ]
+    assert texts({"review": longer} | parts) == longer
+
+
+def test_what_is_not_one_review_a_row_is_refused_with_its_cause(tmp_path):
+    nameless = [
+        {k: v for k, v in row.items() if k != "Respondent"}
+        for row in SHAPES["a row for each answer"]
+    ]
+    with pytest.raises(InputError, match=r"a row for each question.*--id-column"):
+        texts(nameless)
+    with pytest.raises(InputError, match="holds JSON that cannot be read"):
+        texts({"review": [str([record]) for record in RECORDS]})
+    (tmp_path / "a.xls").write_text(pd.DataFrame(RECORDS).to_html(), "utf-8")
+    with pytest.raises(InputError, match="is HTML"):
+        texts(tmp_path / "a.xls")
+
+
+@pytest.mark.parametrize("ending", ["xls", "ods"])
+def test_older_and_open_workbooks(ending):
+    path = FIXTURES / f"synthetic-workbook.{ending}"
+    assert texts(path) == TEXTS and ratings(path) == STARS
+
+
+def test_sheets_with_one_header_are_all_read(tmp_path):
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        for name, some in (("May", RECORDS[:2]), ("June", RECORDS[2:])):
+            pd.DataFrame(some).to_excel(book, sheet_name=name, index=False)
+    assert texts(tmp_path / "a.xlsx") == TEXTS
+
+
+def test_a_cut_character_spoils_only_itself(tmp_path):
+    content = "text\nThe café is dear.\nIt’s naïve, très\nZürich is fine.\n".encode()
+    (tmp_path / "a.csv").write_bytes(content.replace("ès".encode(), b"\xc3"))
+    assert texts(tmp_path / "a.csv") == [
+        "The café is dear.",
+        "It’s naïve, tr\ufffd",
+        "Zürich is fine.",
+    ]
+
+
+def test_a_time_in_the_year_0_is_no_date(tmp_path):
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    times = pa.array([-62167219200, *[1709593200] * 3], pa.timestamp("s", "Asia/Tokyo"))
+    inner = pa.StructArray.from_arrays([times], ["seen"])
+    parquet.write_table(
+        pa.table({"text": TEXTS, "at": times, "user": inner}), tmp_path / "a.parquet"
+    )
+    assert shown_segments(reviews_of(tmp_path / "a.parquet", by="at"))[:2] == ["", "2024-03-05"]
+
+
+def test_the_order_of_a_date_comes_from_the_evidence_or_from_a_flag():
+    march = [f"{day:02}/03/2025" for day in range(1, 13)]
+    assert days(dates_of("date", march))[-1] == "2025-03-12"
+    months = [f"01/{month:02}/{year}" for year in (23, 24) for month in range(1, 13)]
+    for cells in (months, march[:2], [f"{day:02}/01/2025" for day in range(1, 13)]):
+        with pytest.raises(InputError, match="--date-order"):
+            dates_of("date", cells)
+    assert days(dates_of("date", months, "dmy"))[-1] == "2024-12-01"
+
+
+def test_times_in_milliseconds_and_days_ago():
+    assert days(dates_of("Submit Millis Since Epoch", ["1709553600000"])) == ["2024-03-04"]
+    cells, fetched = ["3 days ago", "a week ago", "yesterday"], ["2024-03-10 09:00"] * 3
+    assert days(dates_of("when", cells, scraped_at=fetched)) == [
+        "2024-03-07",
+        "2024-03-03",
+        "2024-03-09",
+    ]
+    with pytest.raises(InputError, match="3 days ago"):
+        dates_of("when", cells)
+
+
+def test_a_pattern_that_no_shell_expanded(tmp_path):
+    for i, text in enumerate(TEXTS):
+        write_csv(tmp_path / f"r{i}.csv", [["text"], [text]])
+    assert texts([tmp_path / "r*.csv"]) == TEXTS

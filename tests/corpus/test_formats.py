@@ -110,13 +110,13 @@ def test_a_tsv_that_never_quotes(tmp_path):
     assert read(tmp_path / "a.tsv").spans.sentences == ['"Great lens', 'The lens is "ok"']
 
 
-def test_several_files_share_columns_and_duplicates_are_kept(tmp_path):
+def test_several_files_share_columns_and_a_repeat_keeps_its_row(tmp_path):
     first = write_csv(tmp_path / "a.csv", [HEADER, *ROWS])
-    second = write_csv(tmp_path / "b.csv", [["Shop", "Body"], ["Bern", ROWS[0][2]]])
+    second = write_csv(tmp_path / "b.csv", [["Shop", "Body", "Stars"], ["Bern", ROWS[0][2], "4.5"]])
     mentions = read([first, second])
     assert mentions.rows.columns["shop"] == ["Zürich", "Köln", "Köln", "Bern"]
     assert mentions.rows.columns["file"] == [str(first)] * 3 + [str(second)]
-    assert 3 in mentions.row and any("1 row(s) repeat" in note for note in mentions.notes)
+    assert 3 not in mentions.row and any("1 row(s) repeat" in note for note in mentions.notes)
 
 
 def test_columns_are_found_and_said():
@@ -154,7 +154,7 @@ def test_tagged_corpora(name, text, tmp_path):
         ("a.csv", b"id,text\n1,fine lens\n2,bad, very bad\n3,good lens\n", "row 3: 3 cells"),
         ("a.csv", b'id,text\n1,"fine, lens\n2,good lens\n', "row 2.*quotation"),
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-20], "cut short"),
-        ("a.xlsx", SAVED["book.xlsx"][:900], "cannot be read as XLSX"),
+        ("a.xlsx", SAVED["book.xlsx"][:900], "cannot be read as a workbook"),
         ("a.parquet", SAVED["table.parquet"][:-9], "cannot be read as Parquet"),
         ("a.json", b'[{"text": "a"', "not valid JSON"),
         ("a.json", b"[" * 100_000, "not valid JSON"),

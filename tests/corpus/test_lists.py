@@ -1,9 +1,8 @@
 import openpyxl
 import pytest
-from addml.edits.sources import read_corrections
 
 from addml import InputError
-from addml.edits.reading import read_edits
+from addml.edits.reading import read_corrections, read_edits
 from addml.opinions.listed import read_phrases
 from addml.topics.codebook import read_codebook
 from addml.topics.taxonomy import IGNORE, TOP

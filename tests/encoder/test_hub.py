@@ -99,6 +99,8 @@ def test_three_cached_files_are_no_whole_download(cached):
     for name in ("modules.json", "sentence_bert_config.json"):
         (absent / name).touch()
     assert locate("some/tiny").revision == "a" * 40
+    (cached / "refs" / "main").unlink()  # as after a download by the commit
+    assert locate("some/tiny").revision == "a" * 40
 
 
 def test_the_same_weights_under_another_commit_serve(cached, tiny):

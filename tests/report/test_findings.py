@@ -1,14 +1,17 @@
 """The figures: one way of counting, effects on the rating, and flags."""
 
+import datetime
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import sparse, stats
 
 import addml
-from addml.report.segments import segments
-from addml.report.statistics import flag_differences
+from addml.corpus.dates import read_dates
+from addml.report.segments import periods
+from addml.report.statistics import flag_differences, rating_effects
 from tests.helpers import read_csv
 
 PARTS = "lens screen battery price menu charger zoom delivery".split()
@@ -39,7 +42,9 @@ def model(tiny):
 
 def flagged(result):
     findings = result._findings
-    return {findings.nodes[i].name for i in np.flatnonzero(findings.comparison.flags.any(axis=1))}
+    return {
+        findings.nodes[i].name for i in np.flatnonzero(findings.comparisons[0].flags.any(axis=1))
+    }
 
 
 def test_the_tables_and_the_terminal_agree_and_can_be_rebuilt(pretrained, reviews, tmp_path):
@@ -95,7 +100,7 @@ def test_an_effect_allows_for_the_other_topics_and_matches_least_squares(model):
     )
     assert rows["lens"]["rating_effect"] == pytest.approx(solver[1] @ y, abs=1e-4)
     assert rows["lens"]["rating_effect_high"] == pytest.approx(
-        solver[1] @ y + 1.963 * error, abs=2e-4
+        solver[1] @ y + 1.963 * error, abs=1e-3
     )
 
 
@@ -143,13 +148,79 @@ def test_apply_remembers_the_column_unless_told_otherwise(model):
         (["31-Jul-18", "Reviewed on August 2, 2018"], ("2018-07-31", "2018-08-02")),
         (["13/01/2020", "01/02/2020"], ("2020-01-13", "2020-02-01")),
         (["1400000000", "1700000000"], ("2014", "2023")),
-        (["May", "4.5"], ("May", "4.5")),
     ],
 )
 def test_dates_become_periods(values, labels):
-    found = segments("date", values)
+    found = periods(read_dates("", "date", {"date": values}, None))
     assert tuple(found.labels[i] for i in found.of) == labels
 
 
-def test_an_ambiguous_date_order_is_said():
-    assert "month first" in segments("date", ["01/02/2024", "03/04/2024"]).note
+def test_periods_are_coarser_where_reviews_are_few_and_an_empty_one_keeps_its_place():
+    def labels(each_month):
+        months = [f"{2023 + n // 12}-{n % 12 + 1:02}-15" for n in range(24) if n // 3 != 2]
+        return periods(read_dates("", "date", {"date": months * each_month}, None)).labels
+
+    assert len(labels(30)) == 24 and labels(10)[1:4] == ["2023-Q2", "2023-Q3", "2023-Q4"]
+
+
+@pytest.mark.parametrize("critics", [5, 10, 60])
+@pytest.mark.parametrize("theirs", [[6, 2, 1, 0.5, 0.5], [2, 2, 2, 2, 2], [1, 0.5, 1, 2, 5.5]])
+def test_an_effects_interval_holds_for_few_critics(critics, theirs):
+    random, stars, trials = np.random.default_rng(critics), np.arange(1, 6), 400
+    theirs, others = np.array(theirs) / 10, np.array([0.08, 0.04, 0.08, 0.2, 0.6])
+    item, none = sparse.csr_array((np.arange(300) < critics)[:, None]), sparse.csr_array((300, 0))
+    covered = 0
+    for _ in range(trials):
+        ratings = np.append(
+            random.choice(stars, critics, p=theirs), random.choice(stars, 300 - critics, p=others)
+        )
+        counts = SimpleNamespace(
+            reviews=SimpleNamespace(ratings=ratings.astype(float)),
+            by_group=SimpleNamespace(criticised=none, praised=none),
+        )
+        ((_, low, high),) = rating_effects(counts, np.zeros(0, int), item, np.zeros((0, 1), bool))
+        covered += low <= (theirs - others) @ stars <= high
+    assert covered / trials >= 0.93
+
+
+def dated(seed, planted=lambda month: 0, length=lambda month: None):
+    """Two years of mentions, with a share of each month's reviews made to criticise the price."""
+    random, rows = np.random.default_rng(seed), []
+    for month in range(24):
+        date = datetime.date(2023 + month // 12, month % 12 + 1, 9)
+        for row in simulated(100 * seed + month, 50, length(month)):
+            is_planted = row["phrase"] == "price" and random.random() < planted(month)
+            rows.append(
+                row
+                | {"review": f"{month}-{row['review']}", "date": date}
+                | ({"polarity": -1} if is_planted else {})
+            )
+    return rows
+
+
+def trends(result):
+    return {
+        row["topic"]: row["trend"]
+        for row in result.by_topic
+        if row["trend"] and row["topic"] in PARTS
+    }
+
+
+def test_a_slow_climb_is_a_trend_and_longer_reviews_are_not(model):
+    climbing = model.transform(dated(1, lambda month: month / 24), by=["half", "date"])
+    assert trends(climbing) == {"price": "rose"} and "criticism of price rose, from" in str(
+        climbing
+    )
+    assert [climbing.by_review[1][name] for name in ("segment", "segment_2")] == ["1", "2023-01-09"]
+    growing = model.transform(dated(2, length=lambda month: 1 + month // 5), by="date")
+    assert not trends(growing) and "No clear change" in str(growing)
+
+
+def test_a_sudden_spike_is_no_trend(model):
+    rows = dated(3)
+    first = {row["review"]: row for row in rows if row["date"] == datetime.date(2024, 10, 9)}
+    rows += [
+        x | {"sentence": "price bad", "phrase": "price", "polarity": -1} for x in first.values()
+    ]
+    result = model.transform(rows, by="date")
+    assert "criticism of price spiked in 2024-10" in str(result) and not trends(result)

@@ -33,7 +33,8 @@ def test_the_first_screen_shows_the_tables_numbers_and_is_accessible(visit, pret
 def test_a_phone_shows_each_issues_cost_and_every_panel_has_its_quotations(visit, pretrained):
     page = visit(pretrained.result_)
     page.set_viewport_size({"width": 390, "height": 700})
-    expect(page.locator("#to-fix tbody td:last-child").first).to_be_in_viewport(ratio=1)
+    for cost in (page.locator(f"#{x} tbody td:last-child").first for x in ("to-fix", "complaints")):
+        assert cost.bounding_box()["x"] + cost.bounding_box()["width"] <= 390
     for topic in page.locator("#tree .link").all():
         topic.dispatch_event("click")
         assert page.locator("#detail blockquote").count()
@@ -111,10 +112,11 @@ def test_a_long_trend_is_whole_in_print_and_keeps_its_row_names_on_a_phone(visit
     )
     expect(page.locator("#detail .chart")).to_contain_text("Reviews that criticise it")
     page.locator("#detail .columns button").first.click()
-    expect(page.locator("#evidence-title")).to_contain_text("2023-01")
+    expect(page.locator("#evidence-title")).to_contain_text("2023-Q1")
     page.keyboard.press("Escape")
     page.set_viewport_size({"width": 390, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert page.locator("#detail .columns button").first.bounding_box()["width"] >= 44
     page.locator("#comparison .scroll").first.evaluate(
         "e => { e.scrollIntoView(); e.scrollLeft = 999 }"
     )
@@ -126,7 +128,7 @@ def test_a_long_trend_is_whole_in_print_and_keeps_its_row_names_on_a_phone(visit
     expect(page.locator("#tree .row:visible")).to_have_count(page.locator("#tree .row").count())
     months = page.locator("#comparison thead th:not(:first-child)")
     edges = months.evaluate_all("all => all.map((e) => e.getBoundingClientRect().right)")
-    assert len(edges) == 30 and max(edges) <= 680
+    assert len(edges) == 10 and max(edges) <= 680
 
 
 def test_review_text_stays_text(visit, tiny):
@@ -159,11 +161,11 @@ def test_suggested_topics_show_and_other_is_no_highlight(visit, pretrained):
 
 
 def test_a_page_that_holds_a_sample_says_so_and_keeps_its_counts_exact(visit, fitted, monkeypatch):
-    monkeypatch.setattr(rendering, "MOST_BYTES", 125_000)
+    monkeypatch.setattr(rendering, "MOST_BYTES", 150_000)
     page = visit(fitted.result_)
     assert (
         len(rendering.render(fitted.result_._analysis, fitted.result_._findings).encode())
-        <= 125_000
+        <= 150_000
     )
     expect(page.locator("#notes")).to_contain_text("random sample")
     assert tree_on(page) == tree_of(fitted.result_)

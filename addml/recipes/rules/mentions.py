@@ -1,6 +1,7 @@
 """Mentions from raw reviews. Only sentences with a candidate phrase stay in memory."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -26,12 +27,13 @@ def choose_mentions(reviews: Reviews, places: Sequence[np.ndarray], search: Sear
         table[:, 3] = numbers[table[:, 3]]
         tables.append(table)
         sentences += found.sentences
-        foreign += [ids[row + review] for review in found.foreign]
+        foreign += [row + review for review in found.foreign]
         plain += found.reviews
         row = len(plain)
-    rows, sentence, start, text, signs = np.concatenate(tables).T
+    table = np.concatenate(tables)
     del tables
-    notes = note_foreign(foreign, len(np.unique(rows)), row)
+    rows, sentence, start, text, signs = table[reviews.rows.uncounted[table[:, 0]] == ""].T
+    notes = note_foreign([ids[i] for i in foreign], len(np.unique(rows)), row)
     if phrase_list is None:
         keys = selection.choose(_count(list(texts), text, signs)) | set(map(fold, search.also))
         parts = np.array([selection.best_part(run, keys) for run in texts], np.int32).reshape(-1, 2)
@@ -44,7 +46,8 @@ def choose_mentions(reviews: Reviews, places: Sequence[np.ndarray], search: Sear
     used, sentence = np.unique(sentence[keep], return_inverse=True)
     first, last = (start[keep, None] + parts[text[keep]]).T
     spans = Spans([sentences[i] for i in used], sentence.astype(np.int32), first, last)
-    return collect_mentions(reviews, plain, spans, rows[keep], notes, search)
+    mentions = collect_mentions(reviews, plain, spans, rows[keep], notes, search)
+    return replace(mentions, unread=np.array(foreign, int))
 
 
 def _count(texts: list[str], text: np.ndarray, signs: np.ndarray) -> selection.Runs:

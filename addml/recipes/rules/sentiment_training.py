@@ -13,6 +13,7 @@ from scipy import sparse
 from scipy.sparse.linalg import lsqr
 
 from addml.corpus.ratings import NOT_GIVEN
+from addml.corpus.scales import LOW, best_by_sentiment
 from addml.encoder.encoding import Encoder
 from addml.opinions import lexicons
 from addml.opinions.records import Mentions, sampling_keys
@@ -47,9 +48,9 @@ def train_sentiment(mentions: Mentions, encoder: Encoder | None, seed: int) -> S
     if len(order) < _ENOUGH_TO_LEARN:
         return Sentiment(words, lexicon, np.abs(lexicon), 0.0)
     near = nearby_words(spans, {word: number for number, word in enumerate(words)})
-    priors = np.stack(
-        [lexicon, _rating_weights(near, mentions.rows.ratings[mentions.row[order]])], 1
-    )
+    ratings = mentions.rows.ratings[mentions.row[order]]
+    ratings = -ratings if best_by_sentiment(ratings, near @ lexicon) == LOW else ratings
+    priors = np.stack([lexicon, _rating_weights(near, ratings)], 1)
 
     near, read = near[:_READ_BY_ENCODER], order[:_READ_BY_ENCODER]
     given = mentions.rows.polarity[mentions.row[read]]

@@ -7,19 +7,19 @@ function drawChanges() {
   const side = (title, direction) => {
     const rows = changes.filter((change) => change[2] === direction).map(([name, critics]) => {
       const node = tree.nodes.get(name);
-      const now = node ? countButton(node, NEGATIVE, percent(node.figures.criticising, data.reviews)) : "0.0%";
+      const now = node ? countButton(node, NEGATIVE, percent(node.figures.criticising, view.reviews)) : "0.0%";
       return [[linkByName(name), node && withChildren(node)], percent(critics, then), now];
     });
     for (const [label, raising] of data.earlier.issues.filter((change) => change[2] === direction)) {
       const issue = byLabel.get(label);
       const name = [issue ? issueButton(issue) : `“${label}”`, issue?.polarity === POSITIVE && el("small", {}, " praise")];
-      rows.push([name, percent(raising, then), issue ? issueButton(issue, percent(issue.figures.reviews, data.reviews)) : "0.0%"]);
+      rows.push([name, percent(raising, then), issue ? issueButton(issue, percent(issue.figures.reviews, view.reviews)) : "0.0%"]);
     }
     return el("div", {}, rows.length ? table(title, [title, "Then", "Now"], rows) : hint(`No criticism ${direction} beyond chance.`));
   };
-  $("changes").hidden = false;
+  $("changes").hidden = isFiltered(); // the saved run has no counts for a part of its reviews
   fill("changes-body",
-    hint(`The share of reviews that criticise a topic, or raise an issue: of ${number(then)} then, and of ${number(data.reviews)} now. ` +
+    hint(`The share of reviews that criticise a topic, or raise an issue: of ${number(then)} then, and of ${number(view.reviews)} now. ` +
       "Only changes beyond chance are shown."),
     el("div", { className: "halves" }, side("Rose", "rose"), side("Fell", "fell")),
     el("h3", {}, "New issues"),

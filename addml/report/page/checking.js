@@ -1,7 +1,7 @@
 // Checking the doubtful sentences, one key each.
 
 const skipped = new Set();
-const toCheck = () => doubtful.filter(({ mention }) => !mention.code && mention.group !== IGNORE && !skipped.has(mention));
+const toCheck = () => doubtful.filter(({ mention }) => !mention.code && mention.group !== IGNORE && !skipped.has(mention) && isChosen(mention.review));
 
 function drawCheckButton() {
   const count = toCheck().length;
@@ -25,7 +25,7 @@ function choicesFor({ mention, alternatives }) {
 
 function openCheck() {
   const [next, ...rest] = toCheck();
-  if (!next) return openDialog("Check doubtful sentences", hint("None is left. Download edits.csv and rerun, so that they teach."));
+  if (!next) return openDialog("Check doubtful sentences", "", hint("None is left. Download edits.csv and rerun, so that they teach."));
   const { mention } = next;
   const choices = choicesFor(next).map(([key, label, action]) => (
     actionButton([el("kbd", {}, key.toUpperCase()), " ", label], () => [action(), openCheck()], { ariaKeyShortcuts: key })));
@@ -34,7 +34,7 @@ function openCheck() {
     el("p", {}, `Is it ${JUDGEMENTS[mention.polarity]} about `, el("b", {}, mention.group), "?"),
     el("div", { className: "chips" }, choices),
     hint(`${number(rest.length)} more. From ${data.teachesFrom} corrected or confirmed sentences on, the rerun learns from them.`));
-  openDialog("Check doubtful sentences", panel);
+  openDialog("Check doubtful sentences", "", panel);
   return panel.focus();
 }
 

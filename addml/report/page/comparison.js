@@ -1,66 +1,77 @@
 // Criticism by segment or by period. An issue has the same figures as a node, and serves as one here.
 
-const MOST_ROWS = 20;
+const MOST_ROWS = 200;
 const COLUMNS_AT_ONCE = 12; // a table no wider than a printed page
 const MARKS = { 1: ["▲", "more"], "-1": ["▼", "less"] };
+const CHANGES_SHOWN = 3;
 
-function segmentFigure(node, segment, label, properties = {}) {
-  const title = `${node.mentions ? "" : "Criticism of "}${node.name}: ${data.by.labels[segment]}`;
-  const mentions = () => judged(mentionsOf(node), node.polarity ?? NEGATIVE).filter(({ review }) => review.segment === segment);
-  return Object.assign(figure(label, title, mentions), properties);
+const itemButton = (item) => (item.mentions ? issueButton(item) : link(item));
+
+function segmentFigure(item, by, segment, label, properties = {}) {
+  const list = ["segment", item.mentions ? "issue" : "topic", item.label ?? item.name, by, data.by[by].labels[segment]];
+  return Object.assign(figure(label, list), properties);
 }
 
-function segmentCell(node, segment) {
-  const [count, mark] = [node.figures.bySegment[segment], MARKS[node.figures.flags?.[segment]]];
-  const share = (node.figures.estimated ? "≈" : "") + percent(count, data.by.reviews[segment]);
-  return el("td", { className: mark?.[1] ?? "" }, count ? segmentFigure(node, segment, [mark && `${mark[0]} `, share]) : share);
+function segmentCell(item, by, segment) {
+  const { sizes, raising, flags } = segmentFigures(item, by);
+  const mark = MARKS[flags?.[segment]];
+  const label = [mark && `${mark[0]} `, (item.figures.estimated && sizes[segment] ? "≈" : "") + percent(raising[segment], sizes[segment])];
+  return el("td", { className: mark?.[1] ?? "" }, raising[segment] ? segmentFigure(item, by, segment, label) : label);
 }
 
-function drawComparison() {
-  const { labels, column, trend, note, ratings, words } = data.by;
-  const isFlagged = (node) => node.figures.flags?.some(Boolean);
-  const topics = priorities().filter((node, rank) => rank < MOST_ROWS || isFlagged(node));
-  const faults = [...issuesIn("complaints"), ...issuesIn("wishes")].filter((issue, rank) => rank < TO_FIX || isFlagged(issue));
-  const width = Math.ceil(labels.length / Math.ceil(labels.length / COLUMNS_AT_ONCE));
+// For a panel: the item by each column of --by.
+function splits(item) {
+  return data.by.map(({ column, labels, trend }, by) => {
+    if (trend) return trendChart(item, by);
+    const { sizes, raising } = segmentFigures(item, by);
+    const rows = [...labels.keys()].filter((i) => sizes[i]).map((i) => [labels[i], segmentCell(item, by, i), `${shown(item, raising[i])} of ${number(sizes[i])}`]);
+    return rows.length > 1 && [el("h3", {}, `By ${column}`), table(`${item.name} by ${column}`, [column, item.mentions ? "Say it" : "Criticise it", "Reviews"], rows)];
+  });
+}
+
+function comparison({ labels, column, trend, ratings, words }, by) {
+  const [sizes, held] = [segmentSizes(by), bySegment(view.held, by)];
+  const isFlagged = (item) => segmentFigures(item, by).flags?.some(Boolean);
+  const criticised = below(tree.root).filter((node) => node.figures.criticising);
+  const every = [...issuesIn("complaints"), ...issuesIn("wishes")];
+  const faults = every.filter((issue, rank) => rank < TO_FIX || isFlagged(issue));
+  const [first, last] = (trend && filter.segments[by]) || [0, labels.length - 1];
+  const columns = [...labels.keys()].slice(first, last + 1).filter((i) => trend || sizes[i]);
+  const width = Math.ceil(columns.length / Math.ceil(columns.length / COLUMNS_AT_ONCE));
   const tables = [];
-  for (let first = 0; first < labels.length; first += width) {
-    const segments = [...labels.keys()].slice(first, first + width);
-    const row = (name, cell) => [name, ...segments.map(cell)];
+  for (let at = 0; at < columns.length; at += width) {
+    const row = (name, cell) => [name, ...columns.slice(at, at + width).map(cell)];
     const fact = (name, cell) => row(name, (i) => el("td", { className: "fact" }, cell(i) ?? "–"));
+    const indented = (node) => el("div", { style: `padding-left:${10 * (lineage(node).length - 1)}px` }, link(node));
     tables.push(table(`Criticism by ${column}`, row("Topic or issue", (i) => labels[i]), [
-      fact("Reviews", (i) => number(data.by.reviews[i])),
-      ...(data.rating === null ? [] : [fact("Mean rating", (i) => ratings[i]?.toFixed(2))]),
-      fact("Mean words", (i) => words[i]?.toFixed(0)),
-      ...topics.map((node) => row([link(node), withChildren(node)], (i) => segmentCell(node, i))),
-      ...faults.map((issue) => row(issueButton(issue), (i) => segmentCell(issue, i))),
+      fact("Reviews", (i) => number(sizes[i])),
+      ...(data.rating === null ? [] : [fact("Mean rating", (i) => (isFiltered() ? meanRating(held[i]) : ratings[i])?.toFixed(2))]),
+      ...(isFiltered() ? [] : [fact("Mean words", (i) => words[i]?.toFixed(0))]),
+      ...faults.map((issue) => row(issueButton(issue), (i) => segmentCell(issue, by, i))),
+      ...criticised.slice(0, MOST_ROWS).map((node) => row(indented(node), (i) => segmentCell(node, by, i))),
     ]));
   }
-  $("comparison").hidden = false;
-  fill("comparison",
+  const marks = isFiltered() ? "Marks of differences beyond chance are shown without a filter."
+    : "▲ and ▼ mark those that differ from the other reviews beyond chance, allowing for length and for the number of comparisons.";
+  const lacking = [[every.length - faults.length, "smaller issue"], [criticised.length - MOST_ROWS, "more topic"]].filter(([count]) => count > 0);
+  return [
     el("h2", {}, `${trend ? "Trend" : "Comparison"} by ${column}`),
-    hint("The share of reviews that criticise each topic, or raise each issue. ▲ and ▼ mark those that differ from the other reviews " +
-      `beyond chance, allowing for length and for the number of comparisons. ${note}`),
-    tables);
+    hint(`The share of reviews that raise each issue, or criticise each topic with those below it. ${marks}`,
+      lacking.length > 0 && ` Not shown: ${lacking.map((each) => plural(...each)).join(" and ")}. Open any of them for its own split.`),
+    tables,
+  ];
 }
 
-function trendChart(node) {
-  const { labels, column } = data.by;
-  const shares = node.figures.bySegment.map((count, i) => count / Math.max(data.by.reviews[i], 1));
-  const top = Math.max(Math.ceil(50 * Math.max(...shares)) / 50, 0.02);
-  const columns = labels.map((label, i) => {
-    const mark = MARKS[node.figures.flags?.[i]];
-    const bar = el("i", { className: "negative", style: `height:${(100 * shares[i]) / top}%` });
-    const ariaLabel = `${label}: ${percent(shares[i], 1)} of ${plural(data.by.reviews[i], "review")}`;
-    return segmentFigure(node, i, [mark?.[0], bar], { ariaLabel, title: ariaLabel });
-  });
-  const ticks = (values) => values.map((value) => el("span", {}, value));
-  return [
-    el("h3", {}, "Trend"),
-    el("div", { className: "chart" },
-      el("span", { className: "y-name" }, node.mentions ? "Reviews that say it" : "Reviews that criticise it"),
-      el("div", { className: "y-ticks" }, ticks([top, top / 2, 0].map((share) => `${Math.round(100 * share)}%`))),
-      roving(el("div", { className: "columns" }, columns)),
-      el("div", { className: "x-ticks" }, ticks([labels[0], labels[(labels.length - 1) >> 1], labels.at(-1)])),
-      el("span", { className: "x-name" }, column)),
-  ];
+function drawComparisons() {
+  $("comparison").hidden = !data.by.length;
+  fill("comparison", data.by.map(comparison));
+}
+
+const changeItem = ([item, words]) => el("li", {}, !item.mentions && "Criticism of ", itemButton(item), ` ${words}.`);
+
+function drawOverTime() {
+  $("over-time").hidden = datedColumn < 0;
+  const changed = changedOverTime();
+  const more = changed.length > CHANGES_SHOWN && el("li", {}, figure(`All ${number(changed.length)}`, ["changes"]));
+  fill("over-time-body", changed.length ? roving(el("ul", {}, changed.slice(0, CHANGES_SHOWN).map(changeItem), more)) : hint("No clear change in any complaint or topic."));
 }

@@ -4,7 +4,7 @@
 const signature = (node) => usesOf(node).map((use) => use.index).sort().join();
 const savedTree = buildTree({ groups: new Map(), parents: new Map(), renames: new Map(), codes: new Map() });
 const savedFigures = new Map(data.nodes.flatMap((saved, index) =>
-  savedTree.nodes.has(saved.name) ? [[signature(savedTree.nodes.get(saved.name)), { ...saved, index }]] : []));
+  savedTree.nodes.has(saved.name) ? [[signature(savedTree.nodes.get(saved.name)), { ...saved, row: index }]] : []));
 
 const reviewsOf = (mentions) => new Set(mentions.map((mention) => mention.review));
 const judged = (mentions, polarity) => mentions.filter((mention) => mention.polarity === polarity);
@@ -19,28 +19,21 @@ function countTree() {
 
 function figuresOf(node) {
   const saved = savedFigures.get(signature(node));
-  if (saved) {
-    return { ...saved, bySegment: data.by?.criticising[saved.index], flags: data.by?.flags[saved.index] };
-  }
-  return recounted(mentionsOf(node), NEGATIVE);
+  return saved && !isFiltered() ? saved : recounted(mentionsOf(node), saved, "criticising");
 }
 
-// `polarity` is that of the reviews which are counted by segment.
-function recounted(mentions, polarity) {
-  const scaled = (count) => Math.round((count * data.reviews) / reviews.length);
-  const raising = [...reviewsOf(judged(mentions, polarity))];
-  return {
-    reviews: scaled(reviewsOf(mentions).size),
+// Under a filter, a review that raises the item is taken to cost what it does in the whole file.
+function recounted(mentions, saved, raising) {
+  const own = reviewsOf(mentions);
+  const counts = {
+    reviews: scaled(own.size),
     praising: scaled(reviewsOf(judged(mentions, POSITIVE)).size),
     criticising: scaled(reviewsOf(judged(mentions, NEGATIVE)).size),
-    bySegment: data.by?.labels.map((_, i) => scaled(raising.filter((review) => review.segment === i).length)),
-    rating: null,
-    effect: null,
-    cost: null,
-    words: [],
-    recounted: true,
-    estimated: !data.complete,
   };
+  const isCosted = Boolean(saved?.cost && view.reviews) && !filter.ratings;
+  const cost = isCosted ? (saved.cost * counts[raising] * data.reviews) / (saved[raising] * view.reviews) : null;
+  const effect = isCosted ? saved.effect : null;
+  return { ...counts, rating: meanRating([...own]), effect, cost, isCostEstimated: true, words: saved?.words ?? [], recounted: !saved, estimated: !data.complete };
 }
 
 const shown = (node, count) => (node.figures.estimated ? "≈" : "") + number(count);
@@ -55,15 +48,20 @@ function countIssues() {
     const byGroup = [...Map.groupBy(mentions, ({ group }) => group)].sort((a, b) => b[1].length - a[1].length);
     const isMoved = mentions.some(({ use, group }) => group !== use.saved);
     const topic = (isMoved ? null : tree.nodes.get(saved.topic)) ?? tree.nodes.get(byGroup[0]?.[0]);
-    const figures = mentions.length === all.length ? saved : recounted(mentions, saved.polarity);
-    return { ...saved, name: saved.isNamed ? saved.label : `“${saved.label}”`, mentions, topic, figures };
+    const whole = mentions.length === all.length ? { ...saved, row: data.nodes.length + index } : null;
+    const figures = whole && !isFiltered() ? whole : recounted(chosen(mentions), whole, "reviews");
+    return { ...saved, name: saved.isNamed ? saved.label : `“${saved.label}”`, mentions: chosen(mentions), topic, figures };
   });
 }
 
-const issuesIn = (list) => data.ranked[list].map((index) => issues[index]).filter(({ figures }) => figures.reviews);
+function issuesIn(list) {
+  const ranked = data.ranked[list].map((index) => issues[index]).filter(({ figures, topic }) => figures.reviews && topic);
+  const harm = ({ figures }) => (list === "complaints" ? Number(Math.max(figures.cost, 0).toFixed(3)) : 0);
+  return isFiltered() ? ranked.sort((a, b) => harm(b) - harm(a) || b.figures.reviews - a.figures.reviews) : ranked;
+}
 
 function issuesOf(node, polarity) {
-  const within = new Set(below(node));
-  const own = issues.filter((issue) => issue.polarity === polarity && within.has(issue.topic) && issue.figures.reviews);
+  const nodes = new Set(below(node));
+  const own = issues.filter((issue) => issue.polarity === polarity && nodes.has(issue.topic) && issue.figures.reviews);
   return own.sort((a, b) => b.figures.reviews - a.figures.reviews);
 }

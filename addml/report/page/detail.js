@@ -5,11 +5,14 @@ let chosenName = null;
 let editing = []; // the phrases whose form is open
 let allPhrases = false;
 
-function choose(name, focus) {
+// A search replaces the address as it is typed, and so leaves no step for Back.
+function choose(name, focus, isTyped = false) {
+  closeList();
   [chosenName, editing, allPhrases] = [name, [], false];
   lineage(tree.nodes.get(name).parent).forEach((node) => closed.delete(node.name));
   drawTree();
   drawDetail();
+  writeAddress(isTyped);
   if (!focus) return;
   $("detail").focus({ preventScroll: true });
   const { top } = $("detail").getBoundingClientRect();
@@ -19,16 +22,18 @@ function choose(name, focus) {
 function drawDetail() {
   const node = tree.nodes.get(chosenName);
   const { figures } = node;
-  const share = (count) => ` (${percent(count, data.reviews)})`;
+  const share = (count) => ` (${percent(count, view.reviews)})`;
   fill("detail",
-    el("h2", {}, node.name, withChildren(node)),
+    el("div", { className: "toolbar" },
+      el("h2", {}, node.name, withChildren(node)),
+      button("Copy", ({ target }) => copy(target, topicText(node)), { className: "copy", ariaLabel: `Copy ${node.name} as text` })),
     el("p", {},
       countButton(node), ` reviews mention it${share(figures.reviews)}, `,
       countButton(node, POSITIVE), ` praise it${share(figures.praising)} and `,
       countButton(node, NEGATIVE), ` criticise it${share(figures.criticising)}.`,
-      figures.effect && ` Its critics rate ${points(figures.effect[0])} than like reviews do.`),
+      figures.effect && !isFiltered() && ` Its critics rate ${points(figures.effect[0])} than like reviews do.`),
     [NEGATIVE, POSITIVE].map((polarity) => whatPeopleSay(node, polarity)),
-    data.by?.trend && trendChart(node),
+    splits(node),
     el("h3", {}, "Phrases, with their mentions"),
     chips(usesOf(node)),
     editing.length > 0 && phraseForm(editing),
@@ -45,17 +50,17 @@ function whatPeopleSay(node, polarity) {
     return el("li", {}, el("b", {}, issue.name), " and the like, in ", count, best && quotation(best));
   });
   const quotes = ranked(items.length ? [] : judged(mentionsOf(node), polarity)).fresh.slice(0, most);
-  if (!items.length && !quotes.length) return null;
+  if (!items.length && !(quotes.length && data.quotes)) return null;
   return [
-    el("h3", {}, title, " ", countButton(node, polarity, "more")),
+    el("h3", {}, title, " ", Object.assign(countButton(node, polarity, "more"), { className: "figure more" })),
     items.length ? roving(el("ul", { className: "recurring" }, items)) : quotes.map((mention) => quotation(mention)),
   ];
 }
 
 function chips(own) {
   const members = [...Map.groupBy(own, (use) => use.phrase)].map(([phrase, some]) => (
-    { phrase, count: some.reduce((sum, { count }) => sum + count, 0) }));
-  const matching = ({ phrase }) => Number(Boolean(query) && phrase.text.includes(query));
+    { phrase, count: sum(some.map((use) => (isFiltered() ? scaled(chosen(use.mentions).length) : use.count))) })).filter(({ count }) => count);
+  const matching = ({ phrase }) => Number(matches(phrase.text));
   members.sort((a, b) => matching(b) - matching(a) || b.count - a.count);
   const some = members.slice(0, allPhrases ? undefined : MOST_CHIPS).map(({ phrase, count }) => {
     const open = () => {

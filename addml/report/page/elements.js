@@ -58,6 +58,11 @@ function neighbour(buttons, current, key) {
   const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[key];
   const row = current.closest("tr, .row");
   if (!step || !row || key === "ArrowRight" || key === "ArrowLeft") return buttons[buttons.indexOf(current) + step];
+  const column = current.closest("td, th")?.cellIndex;
+  if (column !== undefined) {
+    const others = buttons.filter((each) => each === current || (each.closest("tr") !== row && each.closest("td, th").cellIndex === column));
+    return others[others.indexOf(current) + step] ?? current;
+  }
   const rows = [...new Set(buttons.map((each) => each.closest("tr, .row")))];
   const cells = (some) => buttons.filter((each) => some?.contains(each));
   const others = cells(rows[rows.indexOf(row) + step]);

@@ -1,6 +1,7 @@
 // The sentences behind a number.
 
 const QUOTES_AT_ONCE = 10;
+const QUOTES_PRINTED = 200;
 const REACH = 140; // characters on each side of a phrase
 const READABLE_LENGTH = 80;
 
@@ -31,14 +32,18 @@ function ranked(mentions) {
   return { fresh, all: [...fresh, ...repeated] };
 }
 
+function factsOf({ rating, choices, id }, between = ", ") {
+  return [rating !== null && `rated ${rating}`, ...data.by.map((by, i) => by.choices[choices[i]]), `review ${id}`].filter(Boolean).join(between);
+}
+
 // `then` is called once the sentence has been corrected.
 function quotation(mention, withWhole = false, then = null) {
+  if (!data.quotes) return null;
   const { review, start, end, polarity } = mention;
   const words = (first, last) => [
     review.text.slice(first, start), el("mark", {}, review.text.slice(start, end)), review.text.slice(end, last)];
   const [first, last, isLate, isShort] = sentenceOf(mention);
   const body = el("p", { dir: "auto" }, isLate && "… ", words(first, last), isShort && " …");
-  const facts = [review.rating !== null && `rated ${review.rating}`, data.by?.labels[review.segment], `review ${review.id}`];
   const whole = button("whole review", () => body.replaceChildren(...words(0, review.text.length)), { className: "link" });
   const hasMore = withWhole && last - first < review.text.trim().length;
   const done = then ?? ((now) => quote.replaceWith(Object.assign(quotation(now, withWhole), { tabIndex: -1 })));
@@ -47,39 +52,41 @@ function quotation(mention, withWhole = false, then = null) {
     quote.querySelector("input").focus();
   }, { className: "link correct" });
   const quote = el("blockquote", { className: `of-${SENTIMENTS[polarity]}` }, body,
-    el("small", {}, facts.filter(Boolean).join(" · "), hasMore && [" · ", whole]), sentenceAround(mention) && correct);
+    el("small", {}, factsOf(review, " · "), hasMore && [" · ", whole]), sentenceAround(mention) && correct);
   return quote;
 }
 
-function openDialog(title, ...content) {
+// `text` is what its Copy button gives, if it has one.
+function openDialog(title, text, ...content) {
   $("evidence-title").textContent = title;
+  Object.assign($("copy-finding"), { hidden: !text, onclick: ({ target }) => copy(target, text) });
   fill("evidence-body", content);
-  if ($("evidence").open) $("close-evidence").focus();
-  else $("evidence").showModal();
+  if (!$("evidence").open) $("evidence").showModal();
+  $("close-evidence").focus();
+  $("evidence").scrollTop = 0;
 }
 
-function openEvidence(title, mentions, ...above) {
+// `lines` say what the finding is, in place of a bare count.
+function openEvidence(title, every, lines = [], ...above) {
+  const mentions = chosen(every);
   const { all } = ranked(mentions);
   const list = el("div", {});
-  const more = button("More", () => {
-    const next = all.slice(list.children.length, list.children.length + QUOTES_AT_ONCE);
-    const quotes = next.map((mention) => quotation(mention, true));
+  const add = (count) => {
+    const quotes = all.slice(list.children.length, list.children.length + count).map((mention) => quotation(mention, true));
     list.append(...quotes);
     more.hidden = list.children.length === all.length;
-    if (list.children.length > QUOTES_AT_ONCE) Object.assign(quotes[0], { tabIndex: -1 }).focus();
-  });
-  const sample = data.complete ? "" : ` in this page’s sample of ${number(reviews.length)}`;
-  more.onclick();
-  openDialog(title, above, hint(`${plural(all.length, "review")}${sample}, the clearest first.`), list, more);
-}
-
-// A number that opens its sentences.
-function figure(label, title, mentions) {
-  return button(label, () => openEvidence(title, mentions()), { className: "figure", title: `Read: ${title}` });
+    return quotes;
+  };
+  const more = button("More", () => Object.assign(add(QUOTES_AT_ONCE)[0], { tabIndex: -1 }).focus(), { className: "more" });
+  const count = `${plural(all.length, "review")}${data.complete ? "" : ` in this page’s sample of ${number(view.held.length)}`}`;
+  const about = hint(count, isFiltered() && ` (${filterWords()})`, data.quotes ? ", the clearest first." : ". This report has no quotations.");
+  const text = asText([title, ...(lines.length ? lines : [`${count}.`])], quotesText(mentions), sourceText());
+  if (data.quotes) add(QUOTES_AT_ONCE);
+  onbeforeprint = () => data.quotes && list.isConnected && add(Math.max(QUOTES_PRINTED - list.children.length, 0));
+  openDialog(title, text, above, about, list, data.quotes && more);
 }
 
 function countButton(node, polarity, label) {
-  const [verb, count] = { [NEGATIVE]: ["Criticism of", "criticising"], [POSITIVE]: ["Praise for", "praising"] }[polarity] ?? ["Mentions of", "reviews"];
-  const mentions = () => (polarity === undefined ? mentionsOf(node) : judged(mentionsOf(node), polarity));
-  return figure(label ?? shown(node, node.figures[count]), `${verb} ${node.name}`, mentions);
+  const count = { [NEGATIVE]: "criticising", [POSITIVE]: "praising" }[polarity] ?? "reviews";
+  return figure(label ?? shown(node, node.figures[count]), ["topic", node.name, SENTIMENTS[polarity] ?? "all"]);
 }

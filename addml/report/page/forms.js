@@ -19,7 +19,7 @@ function nameForm(id, label, value, verb, submit, ...extras) {
 
 function phraseForm(members) {
   const what = members.length > 1 ? plural(members.length, "phrase") : `“${members[0].text}”`;
-  const read = ["Read", () => openEvidence(what, members.flatMap(({ mentions }) => mentions))];
+  const read = ["Read", () => showList(["phrases", ...members.map(({ text }) => text)])];
   const form = nameForm("move-to", `Move ${what} to`, "", "Move", (name) => move(members, name),
     [members.length > 1 ? "Ignore phrases" : "Ignore phrase", () => ignore(members)], read);
   const groups = new Set(savedUses.filter((use) => members.includes(use.phrase)).map((use) => use.group));
@@ -49,8 +49,7 @@ function topicForm(mentions) {
   const make = (name) => {
     const refused = recode(mentions, name);
     if (refused) return refused;
-    $("evidence").close();
-    $("search").value = query = "";
+    setQuery("");
     drawMatches();
     return choose(spelled(name), true);
   };

@@ -17,8 +17,8 @@ savedUses.forEach(({ phrase, count }) => (phrase.count += count));
 
 const issueMentions = data.issues.map(() => []);
 const doubtful = [];
-const reviews = data.held.map(([id, rating, segment, text, numbers, cuts]) => {
-  const review = { id, rating, segment, text, cuts, mentions: [] };
+const reviews = data.held.map(([id, rating, choices, band, text, numbers, cuts]) => {
+  const review = { id, rating, choices, band, text, cuts, mentions: [] };
   for (let at = 0; at < numbers.length; at += 9) {
     const [use, start, length, before, after, polarity, merit, issue, rank] = numbers.slice(at, at + 9);
     const mention = { review, use: savedUses[use], start, end: start + length, before, after, polarity, merit, issue };

@@ -113,7 +113,7 @@ function buildTree(edits) {
 const lineage = (node) => (node ? [node, ...lineage(node.parent)] : []);
 const below = (node) => [node, ...node.children.flatMap(below)];
 const usesOf = (node) => below(node).flatMap((each) => each.uses);
-const mentionsOf = (item) => item.mentions ?? usesOf(item).flatMap((use) => use.mentions); // of an issue or a node
+const mentionsOf = (item) => item.mentions ?? chosen(usesOf(item).flatMap((use) => use.mentions)); // of an issue or a node
 
 let tree = null;
 const groupsNow = () => [...tree.nodes.values()].filter((node) => node.uses.length);

@@ -10,7 +10,7 @@ function drawDoubts() {
   const items = open.filter(([phrase]) => !groups.has(phrase.text)).slice(0, MOST_DOUBTS).map(([phrase, others]) => {
     const to = (label, name) => actionButton(label, () => keepFocus("doubts", () => act(assign([phrase], name))));
     return el("li", { className: "row" },
-      el("span", {}, el("b", {}, phrase.text), " (", figure(number(phrase.count), `“${phrase.text}”`, () => phrase.mentions), `) is in ${phrase.group}`),
+      el("span", {}, el("b", {}, phrase.text), " (", figure(number(isFiltered() ? scaled(chosen(phrase.mentions).length) : phrase.count), ["phrases", phrase.text]), `) is in ${phrase.group}`),
       to("Keep", phrase.group), others.map((name) => to(`Move to ${name}`, name)), to("Ignore", IGNORE));
   });
   $("doubts").hidden = !items.length && $("check").hidden;
