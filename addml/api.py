@@ -119,7 +119,7 @@ class AspectModel:
             groups=groups,
             depth=depth,
             codebook=codebook or kept.codebook,
-            edits=kept.edits.without(kept.answered).overruled_by(corrections),
+            edits=kept.own_after(corrections),
             answered=kept.answered,
             listed=listed,
             reading=how,

@@ -13,6 +13,7 @@ from addml.edits.applying import correct_topics
 from addml.edits.corrections import match_edits, note_unmet
 from addml.edits.recoding import plan_recoding
 from addml.edits.settings import TeachingSettings
+from addml.edits.steering import Steering
 from addml.edits.steps import Read, with_codes, with_examples, with_taught_groups
 from addml.edits.table import Edits
 from addml.edits.teacher import Teacher
@@ -27,7 +28,7 @@ from addml.recipes.choice import Models
 from addml.recipes.head import HeadRecipe
 from addml.report.analysis import Analysis
 from addml.report.counting import count_reviews, tally
-from addml.store.models import Model, Steering
+from addml.store.models import Model
 from addml.store.reuse import tuned_tagger
 from addml.store.stages import Stages
 from addml.topics import assignment
@@ -66,9 +67,9 @@ def fit(reviews: Reviews, request: Request, models: Models) -> tuple[Model, Anal
     log.info("Grouping")
     read = Read(opinions, points, *discover_topics(opinions, points, asked))
 
-    answered, notes = request.teacher.answers(read, asked, request.edits.codes, request.answered)
+    answered, notes = request.teacher.answers(read, asked, request.edits, request.answered)
     given = answered.overruled_by(request.edits, opinions.mentions.fold).in_force()
-    edits = given.renamed()
+    steering, edits = Steering(given, request.edits, answered, book), given.renamed()
     search = Search(request.listed, edits.wanted(), edits.groups)
     if edits:
         read = _corrected(read, edits, search, stages, asked)
@@ -79,7 +80,7 @@ def fit(reviews: Reviews, request: Request, models: Models) -> tuple[Model, Anal
         read, stages = _taught(
             read, edits, moves, search, stages, replace(asked, codebook=codebook)
         )
-    uncoded, read = _recoded(read, edits, moves, stages)
+    uncoded, read = _recoded(read, steering, moves, stages)
 
     # A few codes leave the issues as they were found, so that they change nothing else.
     basis = read if is_taught or _issue_names(read) else uncoded
@@ -102,7 +103,7 @@ def fit(reviews: Reviews, request: Request, models: Models) -> tuple[Model, Anal
             mentions.phrases[i]: x for i, x in zip(common, vectors.astype(np.float16), strict=True)
         },
         counts=analysis.spelling_counts,
-        steering=Steering(given, answered, book),
+        steering=steering,
         listed=request.listed,
         reading=replace(request.reading, best_rating=analysis.mentions.rows.scales[0].best or None),
         tallies=tally(analysis.counts, issues, uncompared=_only_coded(read)),
@@ -120,7 +121,7 @@ def apply(reviews: Reviews, model: Model, encoder: Source | None, budget: int) -
     points = stages.recipe.points(opinions)
     moves = (saved.codebook.parents if saved.codebook else {}) | edits.parents
     read = Read(opinions, points, extend_topics(opinions, points, saved, moves), saved.coder)
-    _, read = _recoded(read, edits, moves, stages)
+    _, read = _recoded(read, model.steering, moves, stages)
     issues, _ = find_issues(
         read.opinions,
         read.topics,
@@ -189,14 +190,14 @@ def _taught(
 
 
 def _recoded(
-    read: Read, edits: Edits, moves: Mapping[str, str], stages: Stages
+    read: Read, steering: Steering, moves: Mapping[str, str], stages: Stages
 ) -> tuple[Read, Read]:
     """The input once examples have gathered their mentions; and once its sentences are recoded."""
-    if not edits.codes:
+    if not (edits := steering.edits.renamed()).codes:
         return read, read
     recoding = plan_recoding(edits.codes, read.opinions, read.points, read.topics.names)
     read = with_examples(read, recoding.absent, edits, stages.tagger, moves)
-    return read, with_codes(read, recoding, edits, moves, stages.finder.judged, stages.located)
+    return read, with_codes(read, recoding, steering, moves, stages.finder.judged, stages.located)
 
 
 def _issue_names(read: Read) -> dict[int, str]:
@@ -221,7 +222,7 @@ def _analyse(
     opinions, points, topics = with_directions(read.opinions, best), read.points, read.topics
     notes = [*announce(on_one_scale(opinions.mentions.rows.scales)[2]), *notes]
     is_coded = np.zeros(len(topics.labels), bool)
-    is_coded[[mention for mention, code in read.codes.items() if code.group]] = True
+    is_coded[read.fixed] = True
     return Analysis(
         opinions=replace(opinions, vectors=None),
         topics=topics,

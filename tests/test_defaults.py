@@ -3,6 +3,7 @@
 import os
 import random
 
+import pandas as pd
 import pytest
 
 import addml
@@ -40,6 +41,9 @@ def test_the_rules_learn_the_same_from_a_turned_scale(plain, fitted, reviews):
     [
         ("Rating (1 = best)", [1, 4], [5, 2]),
         ("Rating (1 = worst, 5 = best)", [1, 4], [1, 4]),
+        ("Rating (1-5: poor to excellent)", [1, 4], [1, 4]),
+        ("Rating (Poor = 1, Excellent = 5)", [1, 4], [1, 4]),
+        ("Rating (1-5) best to worst", [1, 4], [5, 2]),
         ("Rating", ["1 - Excellent", "4 - Poor"], [5, 2]),
         ("Rating", ["Very dissatisfied (1)", "Satisfied (4)"], [1, 4]),
     ],
@@ -71,7 +75,7 @@ def uncounted(*tables):
 
 def test_what_is_a_repeat(tmp_path):
     assert uncounted({"text": ["Good", "Good", LONG, LONG]}) == ["", "", "", "repeat"]
-    assert uncounted({"id": [1, 2, 1], "text": ["Good"] * 3}) == ["", "", "repeat"]
+    assert uncounted({"id": [1, 2, 1], "text": ["Love it"] * 3}) == ["", "", "repeat"]
     assert uncounted({"text": ["Good", "No complaints", "Did not answer"]}) == ["", "", "empty"]
     texts = [LONG, "Good", f"{LONG} Sad.", "Good", "Bad"]
     first = write_csv(tmp_path / "a.csv", [("id", "text"), *enumerate(texts[:3])])
@@ -82,7 +86,10 @@ def test_what_is_a_repeat(tmp_path):
 
 
 def test_a_real_exports_exact_repeats_count_once(shared):
-    assert 690 <= uncounted(shared / "exports" / "speaker.tsv").count("repeat") <= 715
+    reasons = uncounted(path := shared / "exports" / "speaker.tsv")
+    is_copy = pd.read_csv(path, sep="\t").duplicated()
+    assert is_copy.sum() == 715 and is_copy[[x == "repeat" for x in reasons]].all()
+    assert is_copy[[not reason for reason in reasons]].sum() < 30  # "Love it", twice in one day
 
 
 @pytest.mark.parametrize(
@@ -94,6 +101,9 @@ def test_a_real_exports_exact_repeats_count_once(shared):
         "07700 900123",
         "(202) 555-0143",
         "030/12345678",
+        "415–555–2671",
+        "020 7946 0123 24",
+        "4111\xa01111  1111 1111",
         "98765 43210",
         "4111 1111 1111 1111",
         "4111111111111111",
@@ -114,7 +124,10 @@ def test_addresses_and_numbers_are_masked(secret):
         "$1,299,000.00",
         "v10.2.1234",
         "5@2.50",
-        "in 2019-2024",
+        "2019 2020 2021 2022",
+        "sizes 36 38 40 42 44",
+        "1.299.000.000",
+        "order #1234567890",
     ],
 )
 def test_other_numbers_stay(text):

@@ -223,7 +223,7 @@ def test_a_format_2_model_gives_what_it_gave_whatever_weights_now_ship(hub, monk
 
 
 def test_a_format_3_model_gives_what_it_gave_whatever_weights_now_ship(hub, monkeypatch, tmp_path):
-    """The fixture was fitted on `released/reviews.csv`, with one edit and a one-layer tagger."""
+    """The fixture was fitted on `released/reviews.csv`, with five edits and a small tagger."""
     hub()
     monkeypatch.setattr("addml.recipes.choice.load_weights", lambda *_: pytest.fail("loaded"))
     model = addml.load(FIXTURES / "format-3")

@@ -18,7 +18,6 @@ from addml.corpus.text_columns import (
     choose_question,
     choose_text,
     choose_title,
-    open_ended,
     part_of,
 )
 from addml.errors import InputError, some
@@ -213,11 +212,11 @@ def _choose_id(columns: Sequence[Column]) -> list[Column]:
 
 
 def _note_unread(table: Table, free: Sequence[Column], read: Sequence[Column]) -> list[str]:
-    prose = open_ended([*read, *(column for column in free if column.is_worded)])
+    prose = [column for column in free if column.is_worded and column.variety > 0.5]
     unread = [
         repr(column.name)
         for column in prose
-        if column not in read and column.length >= 5 and not any(map(column.copies, read))
+        if column.length >= 5 and not any(map(column.copies, read))
     ]
     note = (
         f"{table.name}: the text in {some(unread)} was not read. To add it, repeat --text-column."

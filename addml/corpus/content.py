@@ -108,7 +108,7 @@ class Column:
     @cached_property
     def is_ticked(self) -> bool:
         """Whether its cells are lists of the same few options."""
-        lists = [re.split(r"\s*[;,|\n]\s*", cell.strip(";,| ")) for cell in self.answers]
+        lists = [re.split(r"\s*[;,|\n]\s*| / ", cell.strip(";,| ")) for cell in self.answers]
         options = Counter(option for cell in lists for option in cell)
         recurring = sum(
             count for option, count in options.items() if count > 1 and option[-1:] not in ".!"
@@ -151,6 +151,14 @@ class Column:
         for cell, beside in zip(self.cells, other.cells, strict=True):
             seen[beside].add(cell)
         return 2 * len(seen) <= len(self.cells) and all(len(x) == 1 for x in seen.values())
+
+    def is_cut_from(self, other: "Column") -> bool:
+        """Whether it is the other's opening, or the other in lower case and with less in it."""
+        pairs = [(a.rstrip(". …"), b) for a, b in zip(self.cells, other.cells, strict=True) if a]
+        is_shorter = sum(len(b) - len(a) for a, b in pairs) > len(pairs)
+        is_cleaned = all(a.islower() for a, _ in pairs) and not all(b.islower() for _, b in pairs)
+        opens = sum(b.startswith(a) for a, b in pairs) > 0.9 * len(pairs)
+        return (is_shorter and opens) or (is_cleaned and self.copies(other))
 
     def copies(self, other: "Column") -> bool:
         """Whether most of its words are the other's, as in a cleaned or shortened text."""

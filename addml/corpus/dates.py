@@ -42,19 +42,22 @@ _WORDED_DAY = re.compile(
     rf"|\b{_MONTH} \d\d? [\d:]{{8}} \S+ \d{{4}}"  # as Unix's `date` prints it
 )
 _WORDED_MONTH = re.compile(
-    rf"\b({_MONTH})(?:(?: de)?,?[ -](\d{{4}})|[ -]'?(\d\d)$)|(\d{{4}})[ -]({_MONTH})"
+    rf"\b({_MONTH})(?:(?: de)?,?[ -](\d{{4}})|(?:-| ?')(\d\d)$)|(\d{{4}})[ -]({_MONTH})"
 )
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[./年-] ?)(\d{1,2})(?:(?:[./月-] ?)(\d{1,2})(?!\d)|月?$)")
 _MONTH_FIRST = re.compile(r"(\d{1,2})[./-](\d{4})")
-_THREE_NUMBERS = re.compile(r"(\d{1,2})([./ -])(\d{1,2})(?:\2|, )(\d{4}|\d\d)(?![\d.])")
+_THREE_NUMBERS = re.compile(
+    r"(?:[A-Za-z]{2,9}\.?,? )?(\d{1,2})([./ -])(\d{1,2})(?:\2|, )(\d{4}|\d\d)(?![\d.])"
+)
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(?:(\d\d)(?:t?\d{4}(?:\d\d)?z?)?)?")
 _NUMBER = re.compile(r"\d{5,19}(?:[.,]\d+)?")
 _SERIAL_ZERO = datetime.date(1899, 12, 30)  # of spreadsheets
 _AGO = re.compile(
-    r"(?:edited )?(?:about )?(an?|\d{1,3}) ?(sec|min|h|d|w|mo|y)[a-z]* ago|(today|yesterday)"
+    r"(?:edited |about |over )*(an?|one|\d{1,3}) ?(mo|[smhdwy])[a-z]* ago\b"
+    r"|last (w|mo|y)(?:eek|nth|ear)\b|(today|yesterday|just now)\b"
 )
 _ABOUT_FETCHING = re.compile(r"retriev|scrap|crawl|fetch|collect|export|extract", re.I)
-_DAYS = {"sec": 0, "min": 0, "h": 0, "d": 1, "w": 7, "mo": 30.44, "y": 365.25}
+_DAYS = {"s": 0, "m": 0, "h": 0, "d": 1, "w": 7, "mo": 30.44, "y": 365.25}
 _DATED_SHARE = 0.7
 _LEAST_DAYS, _FAR_DENSER = 5, 10
 
@@ -96,7 +99,7 @@ def read_dates(
     if not is_time and any(m[2] == "." and len(m[0]) < 8 for m in numeric.values()):
         return None  # versions, such as 4.10.12
     known = {x: _valid(_date, x[:200].lower(), is_time) for x in distinct if x not in numeric}
-    ago = {value: match for value in distinct if (match := _AGO.fullmatch(value.lower()))}
+    ago = {value: match for value in distinct if (match := _AGO.match(value.lower()))}
     dated = sum(value in numeric or value in ago or bool(known[value]) for value in values)
     if not dated or dated < _DATED_SHARE * sum(map(bool, values)):
         return None
@@ -120,8 +123,8 @@ def read_dates(
 
 
 def _before(then: Dated | None, ago: re.Match[str]) -> Dated | None:
-    count, unit, word = ago.groups()
-    days = (word == "yesterday") if word else _DAYS[unit] * (int(count) if count.isdigit() else 1)
+    count, unit = ago[1] or "", ago[2] or ago[3] or {"yesterday": "d"}.get(ago[4], "s")
+    days = _DAYS[unit] * (int(count) if count.isdigit() else 1)
     return then and Dated(then.day - datetime.timedelta(round(days)), unit in ("mo", "y"))
 
 
@@ -145,8 +148,6 @@ def _in_one_order(
     fitting = [
         x for x in fitting if all(d.day < next_year for d in readings[x].values())
     ] or fitting
-    if "dmy" in fitting and example[2] == ".":
-        return readings["dmy"]
     days = {order: sorted({dated.day for dated in readings[order].values()}) for order in fitting}
     spans = {order: (own[-1] - own[0]).days + 1 if own else 0 for order, own in days.items()}
     if "ymd" in spans and example[2] != "-":  # two digits of a year seldom stand first there
@@ -161,6 +162,8 @@ def _in_one_order(
 
     if all(map(is_unlikely, rivals)):
         return readings[best]
+    if "dmy" in fitting and example[2] == ".":
+        return readings["dmy"]
     raise InputError(
         f"{name}: in dates such as {example[0]}, nothing tells the day from the month or the year. "
         f"Give --date-order {' or '.join([best, *rivals])}."

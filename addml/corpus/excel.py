@@ -89,10 +89,13 @@ def _sheets(path: files.File) -> tuple[dict[str, _Grid], set[str], list[str]]:
             name for name in archive.namelist() if re.fullmatch(r"xl/worksheets/\w+\.xml", name)
         )
         has_formulas = any(_HAS_FORMULA.search(archive.read(name)) for name in sheets)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     about = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     values = {
-        x.name: book.get_sheet_by_name(x.name).to_python(skip_empty_area=False) for x in about
+        x.name: book.get_sheet_by_name(x.name, load_merged_cells=False).to_python(
+            skip_empty_area=False
+        )
+        for x in about
     }
     grids = {title: [list(map(cell_text, row)) for row in rows] for title, rows in values.items()}
 

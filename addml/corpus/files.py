@@ -112,8 +112,8 @@ def find_encoding(path: File) -> str:
     with open_bytes(path) as file:
         content = file.read()
     # Every detector rules UTF-8 out at one cut character, however many whole ones there are.
-    whole = content.decode("utf-8", "ignore")
-    if (size := len(whole.encode())) - len(whole) > 2 * (len(content) - size):
+    text = content.decode("utf-8", "replace")
+    if len(text) - len(text.encode("ascii", "ignore")) >= max(2 * text.count("\ufffd"), 1):
         return _FOUND_UTF_8
     found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
     if found["encoding"] is None:

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 _EMAIL = re.compile(
     r"(?<![\w.+%-])[\w.+%'-]{1,64}@[^\W_][\w-]{0,62}(?:\.[\w-]{1,63})*\.[^\W\d_]{2,24}"
 )
+_GAP = r"[ \xa0.\u2010-\u2015-]{1,2}"
 _CARD = re.compile(
-    r"(?<![\d.])(?:\d{4}([ .-])\d{4}\1\d{4}\1\d{4}(?:\1\d{3})?"
-    r"|\d{4}([ -])\d{6}\2\d{4,5}|(\d{13,19}))(?!\d)"
+    rf"(?<!\d)(?<!\d\.)(?!(?:(?:19|20)\d\d{_GAP}){{3}})"  # no fraction, and no list of years
+    rf"(?:\d{{4}}(?:{_GAP}\d{{4}}){{3}}|\d{{4}}{_GAP}\d{{6}}{_GAP}\d{{4,5}}|(\d{{13,19}}))(?!\d)"
 )
-_DIGITS = re.compile(r"[+(]{0,2}\d(?:[ \xa0()./-]{0,3}\d){6,24}")
+_DIGITS = re.compile(r"(?<![#\d])[+(]{0,2}\d(?:[ \xa0()./\u2010-\u2015-]{0,3}\d){6,24}")
+_NO_PHONE = re.compile(r"[1-9]\d?(?:\D+\d\d?)+|\d(?:\.\d{3})+|(?:(?:19|20)\d\d\b\D*)+")
 _DATE = re.compile(r"\d{4}([./-])\d\d?\1\d\d?(?!\d)|\d\d?([./-])\d\d?\2(?:19|20)\d\d(?!\d)")
 _LEAST_NATIONAL = 9  # digits; shorter numbers with no country code are too like prices and dates
 _REGIONS = "US GB DE FR ES IT IN AU BR MX NL CN JP RU".split()
@@ -46,33 +48,30 @@ def _emails(text: str) -> Iterator[tuple[int, int]]:
 def _cards(text: str) -> Iterator[tuple[int, int]]:
     """Digits in a card's groups, or in one run that passes Luhn's check."""
     for match in _CARD.finditer(text):
-        doubled = (int(digit) * (1 + i % 2) for i, digit in enumerate(reversed(match[3] or "")))
+        doubled = (int(digit) * (1 + i % 2) for i, digit in enumerate(reversed(match[1] or "")))
         if sum(sum(divmod(number, 10)) for number in doubled) % 10 == 0:
             yield match.span()
 
 
 def _phones(text: str) -> Iterator[tuple[int, int]]:
-    """The library finds them, in the stretches that have enough digits."""
+    """Each stretch of enough digits in which the library finds a number."""
     for stretch in _DIGITS.finditer(text):
-        import phonenumbers
+        digits = _DATE.sub("x", stretch[0])
+        # A count may follow it, as in "24 hours a day".
+        shorter = digits.rpartition(" ")[0] if digits.count(" ") > 1 else ""
+        if not _NO_PHONE.fullmatch(digits) and (_has_phone(digits) or _has_phone(shorter)):
+            yield stretch.span()
 
-        digits = _DATE.sub(lambda date: "x" * len(date[0]), stretch[0])
-        found: dict[int, int] = {}
-        for region in _REGIONS:
-            # A number may be mistyped, or from a range that the library does not know as in use.
-            leniency = (
-                phonenumbers.Leniency.POSSIBLE
-                if region in ("US", "GB")
-                else phonenumbers.Leniency.VALID
-            )
-            for match in phonenumbers.PhoneNumberMatcher(digits, region, leniency):
-                if (
-                    "+" in match.raw_string
-                    or sum(map(str.isdigit, match.raw_string)) >= _LEAST_NATIONAL
-                ):
-                    found[match.start] = max(match.end, found.get(match.start, 0))
-        done = 0
-        for start, end in sorted(found.items()):
-            if end > done:
-                yield stretch.start() + max(start, done), stretch.start() + end
-                done = end
+
+def _has_phone(digits: str) -> bool:
+    from phonenumbers import Leniency, PhoneNumberMatcher
+
+    # In two regions a number of the right length passes, since it may be mistyped or new.
+    found = (
+        match.raw_string
+        for region in _REGIONS
+        for match in PhoneNumberMatcher(
+            digits, region, Leniency.POSSIBLE if region in ("US", "GB") else Leniency.VALID
+        )
+    )
+    return any("+" in text or sum(map(str.isdigit, text)) >= _LEAST_NATIONAL for text in found)

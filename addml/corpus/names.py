@@ -10,7 +10,7 @@ WHOLE = {
         """.split(),
     "title": "reviewtitle reviewheadline title headline summary subject".split(),
     "rating": "rating reviewrating starrating stars star overallrating overall score".split(),
-    "question": "question questiontext questiontitle prompt".split(),
+    "question": "question questiontext questiontitle prompt questionid".split(),
     "id": "reviewid id review docid commentid rowid".split(),
 }
 """Names that are a role's own, run together, the best first."""
@@ -51,15 +51,19 @@ _TOTALS = frozenset(
 )
 _NOT_THE_REVIEWERS = re.compile(
     r"\b(?:we|us to|way to|time to) (?:\w+ )?(?:contact|reach|call|email|get in touch|follow up)\b"
-    r"|\bcontact (?:details|info\w*|number|method)\b"
-    r"|\byour (?:full name|e ?mail|(?:tele)?phone|address)\b"
+    r"|\bwhere (?:\w+ )?we send\b|\bcontact (?:details|info\w*|number|method)\b"
+    r"|\byour (?:(?:full )?name|e ?mail|(?:tele)?phone number|(?:postal |home )?address)\b"
     r"|^(?:staff|team|moderator|crm|office|analyst|coder)(?: s)? (?:comments?|notes?|remarks?)$"
-    r"|\b(?:notes?|comments?) (?:by|from) (?:the |our )?(?:staff|team|agent)\b"
-    r"|\b(?:office|internal|staff) use\b"
+    r"|^(?:our|team|public) (?:response|reply|comment)s?$|\b(?:office|internal|staff) use\b"
+    r"|\b(?:notes?|comments?|response|reply) (?:by|from) (?:the |our )?"
+    r"(?:staff|team|agent|owner|business|company|shop|store|seller|manager|management)\b"
+)
+_ASKS_OPINION = frozenset(
+    "about on regarding why think feel like dislike improve comments feedback opinion".split()
 )
 _RESPONDENTS = frozenset(
     """id name respondent person participant user customer patient email response submission
-    session contact""".split()
+    session contact uuid token ticket""".split()
 )
 
 KNOWN = frozenset(
@@ -100,9 +104,11 @@ def kind_of(name: str) -> Kind:
     if _NOT_THE_REVIEWERS.search(" ".join(words)):
         return Kind.OTHERS
     if is_question(name):
-        return Kind.OTHERS if words[-1] in _FACTS else Kind.ANSWER
+        return Kind.OTHERS if words[-1] in _FACTS and not has(_ASKS_OPINION) else Kind.ANSWER
     if run_together(name) in WHOLE["text"]:
         return Kind.REVIEW
+    if words[0] in _TEXT and words[1:2] in (["about"], ["on"]):
+        return Kind.ANSWER
     is_reply = has(_ORGANISATIONS) and has({"response", "answer"})
     if (has(_OTHER_VOICES) and words[-1] not in ("review", "feedback")) or is_reply:
         return Kind.OTHERS
@@ -115,6 +121,21 @@ def kind_of(name: str) -> Kind:
     if has(_TEXT | _SIDES) or re.fullmatch(r"(?:q|question)\d+\w*", run_together(name)):
         return Kind.ANSWER
     return Kind.UNSAID
+
+
+def names_reply(name: str) -> bool:
+    """Whether it would be the business's, beside a column that is the review."""
+    words = name_words(name)
+    is_nested = name.lower().startswith(("comment.", "comments."))
+    return is_nested or (
+        len(words) == 2 and words[0] in _ORGANISATIONS and words[1] in ("comment", "comments")
+    )
+
+
+def names_passing_fact(name: str) -> bool:
+    """Whether it may differ between two exports of one review."""
+    words = "helpful|votes?|likes|thumbs|scrap|retriev|crawl|fetch|export|unnamed|index|column 1$"
+    return bool(re.search(rf"\b(?:{words})", " ".join(name_words(name))))
 
 
 def names_respondent(name: str) -> bool:

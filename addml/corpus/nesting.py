@@ -39,7 +39,9 @@ def find_items(value: Any, known: Collection[str], skipped: list[str]) -> Iterat
     """
     if isinstance(value, list):
         for item in value:
-            if isinstance(item, dict):
+            if isinstance(item, dict) and len(value) > 1 and _is_filled_form(item):
+                yield _with_answers_by_question(item)
+            elif isinstance(item, dict):
                 yield from _reviews_within(item, known, skipped)
             elif isinstance(item, list) and item and all(isinstance(x, dict) for x in item):
                 yield from find_items(item, known, skipped)  # a page of reviews
@@ -115,6 +117,15 @@ def _reviews_within(record: Record, known: Collection[str], skipped: list[str]) 
     for key in alike or [best]:
         context = around | ({_KEY: key} if len(alike) > 1 else {})
         yield from (_with(context, item) for item in find_items(record[key], known, skipped))
+
+
+def _is_filled_form(record: Record) -> bool:
+    """Whether it is one person's answers, however deep those lie."""
+    holds = any(
+        _is_named(key, ("answers", "pages", "questions")) and isinstance(x, dict | list)
+        for key, x in record.items()
+    )
+    return holds and not any(_is_named(key, _HOLDS_REVIEWS) for key in record)
 
 
 def _with_answers_by_question(record: Record) -> Record:

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Collection, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +51,12 @@ def _values(column: Any) -> list[Any]:
     elif types.is_struct(column.type) and column.type.num_fields:
         fields = zip(*map(_values, column.flatten()), strict=True)
         return [dict(zip(column.type.names, row, strict=True)) for row in fields]
+    elif types.is_large_list(column.type):
+        items = iter(_values(column.flatten()))
+        return [
+            None if n is None else list(islice(items, n))
+            for n in column.value_lengths().to_pylist()
+        ]
     return column.to_pylist()
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 _LONG_WORDS, _LONG_UNSPACED = 8, 15
-_TELLING_SHARE, _LEAST_ROWS = 0.9, 10
+_TELLING_SHARE, _LEAST_ROWS = 0.98, 10
 _SURE_IN_A_RUN = 2
 
 

@@ -2,26 +2,27 @@
 
 import contextlib
 import json
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
 from addml.corpus.content import Column
-from addml.corpus.names import names_respondent
-from addml.corpus.ratings import is_rating_label
+from addml.corpus.names import Kind, kind_of, names_respondent
+from addml.corpus.questions import leaning_of
+from addml.corpus.ratings import NOT_GIVEN, is_rating_label
 from addml.corpus.records import from_records
 from addml.corpus.table import Row, Table, distinct_names
 from addml.errors import InputError
 
 _CLOSED_SHARE = 0.2
+_JSON = re.compile(r"""(?:\[\s*)?\{\s*["']|\[\s*"[^\n]*"\s*\]$""")
 
 
 def holds_json(column: Column) -> bool:
     """Whether its cells are objects or lists, as JSON or as Python prints them."""
     cells = [cell for cell in column.answers if cell not in ("[]", "{}")]
-    return 2 * sum(
-        cell.replace("'", '"').replace(" ", "").startswith(('[{"', '{"')) for cell in cells
-    ) > len(cells)
+    return 2 * sum(bool(_JSON.match(cell)) for cell in cells) > len(cells)
 
 
 def unpacked(table: Table, column: int, known: Collection[str]) -> Table:
@@ -100,6 +101,22 @@ def _pivoted(table: Table, person: int, question: int, answer: int) -> Table:
     header = distinct_names([*(table.header[i] for i in kept), *answers])
     note = f"{table.name} has a row for each answer; those of a {table.header[person]!r} are one."
     return Table(table.name, header, lambda: rows, (*table.notes, note))
+
+
+def open_answers(columns: list[Column], others: Collection[str]) -> tuple[int, ...]:
+    """Of the columns besides the `others`, those that people wrote freely, if only one word."""
+
+    def is_open(column: Column) -> bool:
+        is_closed = 2 * sum(map(is_rating_label, column.answers)) > len(column.answers)
+        is_free = column.variety > 0.5 or column.length > 4 or leaning_of(column.name) != NOT_GIVEN
+        return (
+            is_free
+            and not is_closed
+            and not column.is_ticked
+            and kind_of(column.name) is not Kind.OTHERS
+        )
+
+    return tuple(x.position for x in columns if x.name not in others and is_open(x))
 
 
 def _is_respondent(column: Column, question: Column) -> bool:

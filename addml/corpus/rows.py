@@ -11,6 +11,7 @@ import numpy as np
 
 from addml.corpus.columns import Name, Reading, find_column, named_column
 from addml.corpus.dates import Dated, read_dates
+from addml.corpus.names import names_passing_fact
 from addml.corpus.ratings import NOT_GIVEN, is_unrated, read_polarities, read_scale
 from addml.corpus.repeats import Print, find_repeats, is_long
 from addml.corpus.scales import Ratings, best_by_labels, on_one_scale
@@ -102,6 +103,7 @@ def _read_table(source: Source, reading: Reading, file: int) -> _TableRows:
     details = sorted(set(range(len(table.header))) - read, key=lambda i: table.header[i].lower())
     compared = (find_column(table, name) for name in reading.by_columns)
     shown = sorted({*details, *(i for i in compared if i is not None)})
+    lasting = [i for i in details if not names_passing_fact(table.header[i])]
     kept: dict[int, list[str]] = {
         i: [] for i in (*shown, roles.rating, roles.polarity) if i is not None
     }
@@ -126,7 +128,7 @@ def _read_table(source: Source, reading: Reading, file: int) -> _TableRows:
             review.append(reviews.setdefault(ids[-1] or cells[roles.text].strip(), len(reviews)))
         is_empty.append(roles.phrase is None and not words and source.is_blank(cells))
         rating = "" if roles.rating is None else kept[roles.rating][-1]
-        others = hash(tuple(kept[i][-1] for i in details))
+        others = hash(tuple(kept[i][-1] for i in lasting))
         prints.append(
             Print(file, ids[-1], hash(tuple(words)) if words else 0, is_long(words), rating, others)
         )

@@ -14,11 +14,8 @@ LOW, HIGH = "low", "high"
 _PLEASED = r"(?:satisfied|likely|happy)"
 _GOOD = rf"best|excellent|very good|great|highest|(?<!not )(?<!not at all ){_PLEASED}|sehr gut"
 _BAD = rf"worst|poor|bad|terrible|awful|lowest|(?:dis|un|not (?:at all )?){_PLEASED}|schlecht"
-_MEANING = rf"(?:(?P<bad>{_BAD})|\b(?P<good>{_GOOD}))\b"
-_NUMBER_FIRST = re.compile(
-    rf"(?P<number>\d+)\W{{1,4}}(?:(?:is|being|means|the|very|extremely) )*{_MEANING}"
-)
-_NUMBER_LAST = re.compile(rf"{_MEANING} ?[(=:-] ?(?P<number>\d+)")
+_MEANING = re.compile(rf"\b(?:(?P<bad>{_BAD})|{_GOOD})\b")
+_RANGE = re.compile(r"\d+ ?(?:-|–|to|bis) ?\d+|(?:out )?of \d+|/ ?\d+|^q\d+|^\d+\. ")
 _BY_CHANCE = 0.01
 _LEAST_CORRELATION = 0.15
 
@@ -52,8 +49,11 @@ def best_by_labels(header: str, cells: Sequence[str]) -> str:
     numbers = [number for number in map(parse_rating, distinct) if not np.isnan(number)]
     middle, votes = (min([1, *numbers]) + max([5, *numbers])) / 2, 0.0
     for text in (header.lower(), *(cell.lower() for cell in distinct if len(cell) < 60)):
-        for match in list(_NUMBER_FIRST.finditer(text)) or _NUMBER_LAST.finditer(text):
-            votes += np.sign(int(match["number"][:4]) - middle) * (1 if match["good"] else -1)
+        signs = [-1 if match["bad"] else 1 for match in _MEANING.finditer(text)]
+        steps = [int(number[:4]) - middle for number in re.findall(r"\d+", _RANGE.sub("", text))]
+        if not steps and len(set(signs)) == len(signs) == 2:  # "1-5, from poor to excellent"
+            steps = [-1, 1]
+        votes += float(np.sign(steps) @ signs) if len(steps) == len(signs) else 0
     return HIGH if votes > 0 else LOW if votes < 0 else ""
 
 

@@ -12,16 +12,18 @@ from addml.corpus.masking import mask
 from addml.corpus.names import KNOWN, run_together
 from addml.corpus.questions import leaning_of
 from addml.corpus.ratings import NOT_GIVEN
-from addml.corpus.reshaping import by_respondent, holds_json, unpacked
+from addml.corpus.reshaping import by_respondent, holds_json, open_answers, unpacked
 from addml.corpus.table import Row, Table
 from addml.progress import log
 
 _TOTAL = re.compile(
-    r"(?:(?P<sum>(?:grand |sub)?totals?|sum)|average|mean)(?:[\W\d]|reviews|responses)*", re.I
+    r"(?:(?P<sum>(?:grand |sub)?totals?|summe?)|average|mean)(?:[\W\d]|reviews|responses|rating)*",
+    re.I,
 )
 _FURNITURE = re.compile(  # what a page shows around a review
     r"The media could not be loaded\.\s*|^Video Player is loading\.\s*"
     r"|(?<![A-Z] )(?:(?:Read|See|Show) (?:[mM]ore|[lL]ess)|(?:READ|SEE|SHOW) MORE|Full Review)\W*$"
+    r"|(?:Read full review|Date of experience: .{6,20}|\w+ \w+ found this helpful)\W*$"
     r"|(?:(?<=…)|(?<=\.\.\.)) ?More$"
 )
 _TRANSLATED, _ORIGINAL = "(Translated by Google)", "(Original)"
@@ -83,7 +85,7 @@ def _own_words(text: str) -> str:
     """In one language, without a page's furniture, and with addresses and numbers masked."""
     if _TRANSLATED in text:  # Google gives the original in the same cell, before or after
         text = text.partition(_TRANSLATED)[2].partition(_ORIGINAL)[0].strip()
-    if _FURNITURE.search(text[:40] + text.rstrip()[-20:]):
+    if _FURNITURE.search(text[:40] + text.rstrip()[-45:]):
         text = _FURNITURE.sub("", text.strip()).strip()
     return mask(text)
 
@@ -107,7 +109,7 @@ def open_sources(data: Any, reading: Reading, usual: Reading | None = None) -> l
 def _source(table: Table, reading: Reading, known: Collection[str]) -> Source:
     """The table with a row for each review, and its columns' roles."""
     sample = sample_columns(table)
-    roles, unnamed = choose_columns(table, sample, reading), replace(reading, text_column=None)
+    roles = choose_columns(table, sample, reading)
     if roles.phrase is not None:
         return Source(table, roles)
     reshaped = None
@@ -123,7 +125,15 @@ def _source(table: Table, reading: Reading, known: Collection[str]) -> Source:
         )
     if reshaped is None:
         return Source(table, roles)
-    return Source(reshaped, choose_columns(reshaped, sample_columns(reshaped), unnamed))
+    answers = (
+        ()
+        if holds_json(sample[roles.text])
+        else open_answers(sample_columns(reshaped), table.header)
+    )
+    return Source(
+        reshaped,
+        choose_columns(reshaped, sample_columns(reshaped), replace(reading, text_column=answers)),
+    )
 
 
 def _has_columns(table: Table, names: Sequence[Name]) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from addml.corpus.content import Column
 from addml.corpus.languages import ENGLISH, count_languages
-from addml.corpus.names import WHOLE, Kind, kind_of, run_together
+from addml.corpus.names import WHOLE, Kind, kind_of, names_reply, run_together
 from addml.corpus.questions import leaning_of
 from addml.corpus.ratings import NOT_GIVEN
 from addml.corpus.table import name_words
@@ -33,7 +33,7 @@ def part_of(column: Column) -> Part:
 
 def choose_question(columns: Sequence[Column]) -> int | None:
     """The column that says which of a survey's questions each row answers."""
-    for column in columns:
+    for column in sorted(columns, key=lambda column: -column.length):
         asked = set(column.filled)
         is_named = run_together(column.name) in WHOLE["question"]
         are_questions = 2 * sum(cell.endswith("?") for cell in asked) > len(asked)
@@ -90,6 +90,7 @@ def _own_words(worded: list[Column], columns: Sequence[Column]) -> list[Column]:
         return (
             column.is_ticked
             or (column.is_for_staff and (kind(column) is not Kind.REVIEW or len(reviews) > 1))
+            or (bool(reviews) and names_reply(column.name))
             or (has_review and family == ["comment"] and has_own_date)
             or (len(parts) > 1 and column.only_joins(parts))
         )
@@ -129,12 +130,13 @@ def _has_letters(column: Column) -> bool:
 
 
 def _distinct(columns: Sequence[Column]) -> list[Column]:
-    """Without those that only repeat an earlier one."""
+    """Without those that only repeat an earlier one, or that are a later one cut or cleaned."""
     kept: list[Column] = []
     for column in columns:
-        if not any(map(column.copies, kept)):
+        kept = [column if other.is_cut_from(column) else other for other in kept]
+        if column not in kept and not any(map(column.copies, kept)):
             kept.append(column)
-    return kept
+    return list(dict.fromkeys(kept))
 
 
 def _longest(columns: Sequence[Column]) -> list[Column]:

@@ -96,7 +96,11 @@ def _same_phrase(a: Code, b: Code) -> bool:
 
 def _completed(code: Code, earlier: Sequence[Code]) -> Code:
     old = next((old for old in earlier if old.group != IGNORE and _same_phrase(old, code)), code)
-    return code._replace(group=code.group or old.group, sentiment=code.sentiment or old.sentiment)
+    return code._replace(
+        group=code.group or old.group,
+        sentiment=code.sentiment or old.sentiment,
+        issue=code.issue or old.issue * (code.sentiment in ("", old.sentiment)),
+    )
 
 
 def decide(

@@ -10,7 +10,6 @@ from addml.edits.settings import TeachingSettings
 from addml.issues.points import blocks, issue_vectors
 from addml.opinions.records import Opinions
 from addml.tagger.reading import Tagger
-from addml.topics.coder import Coder
 from addml.topics.taxonomy import IGNORE
 from addml.vectors import nearest, unit
 
@@ -21,11 +20,10 @@ def gather(
     examples: Sequence[Code],
     opinions: Opinions,
     tagger: Tagger,
-    coder: Coder,
     settings: TeachingSettings,
 ) -> np.ndarray:
     """[mentions] the group of an example that says the same as each, or None."""
-    lessons = read_lessons(examples, tagger, coder)
+    lessons = read_lessons(examples, tagger, None)
     said = [x for lesson in lessons for x in lesson.said if x.group and x.group != IGNORE]
     gathered = np.full(len(opinions.polarity), None, object)
     every = np.arange(len(gathered))

@@ -36,19 +36,21 @@ class Lesson(NamedTuple):
 
 
 def read_opinions(
-    sentences: Sequence[str], tagger: Tagger, coder: Coder
+    sentences: Sequence[str], tagger: Tagger, coder: Coder | None
 ) -> tuple[dict[str, list[Opinion]], dict[Spot, np.ndarray]]:
     """Each sentence's opinions, as a run would find and group them; and their topic vectors."""
     distinct = list(dict.fromkeys(sentences))
     found: dict[str, list[Opinion]] = {sentence: [] for sentence in distinct}
-    vectors, pinned = {}, lookup(coder.pinned)
+    vectors, pinned = {}, lookup(coder.pinned if coder else {})
     for tags, topics, _, _ in (block for block in tagger.read(distinct) if len(block.tags)):
-        for tag, vector, nearest in zip(tags, unit(topics), coder.nearest(topics), strict=True):
+        groups = coder.nearest(topics) if coder else np.full(len(tags), None)
+        if coder and coder.root and not coder.least_chance:
+            groups[tags["verdict"] > SURELY_A_VERDICT] = coder.root
+        for tag, vector, nearest in zip(tags, unit(topics), groups, strict=True):
             text, start, end = spot = Spot(
                 distinct[tag["sentence"]], int(tag["start"]), int(tag["end"])
             )
-            is_verdict = coder.root and not coder.least_chance and tag["verdict"] > SURELY_A_VERDICT
-            group = pinned(text[start:end].lower()) or (coder.root if is_verdict else nearest)
+            group = pinned(text[start:end].lower()) or nearest
             found[text].append(Opinion(spot, group, int(tag["polarity"]), group))
             vectors[spot] = vector
     return found, vectors
@@ -65,7 +67,7 @@ def read_spots(spots: Sequence[Spot], tagger: Tagger) -> Tagged:
     return Tagged(tags[back], topics[back], issues[back], urgency)
 
 
-def read_lessons(codes: Sequence[Code], tagger: Tagger, coder: Coder) -> list[Lesson]:
+def read_lessons(codes: Sequence[Code], tagger: Tagger, coder: Coder | None) -> list[Lesson]:
     """A lesson for each text that the codes speak of."""
     texts = list(by_sentence(codes).values())
     parts = [sentences_of(repair(own[0].sentence)) for own in texts]

@@ -13,7 +13,7 @@ from addml.opinions.records import Mentions, Opinions
 from addml.tagger.words import repair
 from addml.vectors import unit
 
-_Standing = dict[str, dict[int, str]]  # for a sentence's key, how it is written in each row
+_Standing = dict[str, dict[int, tuple[str, int]]]  # by key and review, a sentence and its row
 _ALREADY_THERE, _SAME_SENTIMENT = 2, 0.5  # beside a cosine
 
 
@@ -51,44 +51,47 @@ def plan_recoding(
 
     for key, own in texts.items():
         keys = [key] if key in standing else list(dict.fromkeys(parts[key]))
-        rows = set.intersection(*(set(standing.get(part, ())) for part in keys))
-        recoding.absent += [] if rows else own
-        for row in sorted(rows):
+        reviews = set.intersection(*(set(standing.get(part, ())) for part in keys))
+        recoding.absent += [] if reviews else own
+        for review in sorted(reviews):
             # A review may have the sentence twice, and so several mentions at one spot.
             at: dict[Spot, list[int]] = defaultdict(list)
-            for spot, mention in (pair for part in keys for pair in mentions_of[part, row]):
-                at[spot._replace(sentence=standing[text_key(spot.sentence)][row])].append(mention)
-            found = list(at.values())
-            sentences = [standing[part][row] for part in keys]
-            decisions = decide(own, sentences, list(at), lambda i, code: fit(found[i][0], code))  # noqa: B023
-            _enter(recoding, row, decisions, found)
+            for part in keys:
+                for spot, mention in mentions_of[part, review]:
+                    at[spot._replace(sentence=standing[part][review][0])].append(mention)
+            found, row_of = list(at.values()), dict(standing[part][review] for part in keys)
+            decisions = decide(own, list(row_of), list(at), lambda i, code: fit(found[i][0], code))  # noqa: B023
+            _enter(recoding, row_of, decisions, found)
     return recoding
 
 
 def _find(
     mentions: Mentions, keys: Collection[str]
 ) -> tuple[_Standing, dict[tuple[str, int], list[tuple[Spot, int]]]]:
-    """Where the sentences with these keys stand, and the mentions of each in each row."""
+    """Where the sentences with these keys stand, and the mentions of each in each review."""
     standing: _Standing = defaultdict(dict)
+    review = mentions.rows.review.tolist()
     unread = {*mentions.unread.tolist(), *np.flatnonzero(mentions.rows.uncounted).tolist()}
     for row, text in enumerate(mentions.texts):
-        for sentence in () if row in unread else sentences_of(text):
+        for sentence in () if row in unread else [text] if mentions.given else sentences_of(text):
             if (key := text_key(sentence)) in keys:
-                standing[key].setdefault(row, sentence)
+                standing[key].setdefault(review[row], (sentence, row))
     key_of = list(map(text_key, mentions.spans.sentences))
     wanted = np.flatnonzero(np.array([key in keys for key in key_of])[mentions.spans.sentence])
     mentions_of = defaultdict(list)
     for mention, span in zip(wanted.tolist(), mentions.spans.take(wanted), strict=True):
         key, row = key_of[mentions.spans.sentence[mention]], int(mentions.row[mention])
-        standing[key][row] = span[0]
-        mentions_of[key, row].append((Spot(*span), mention))
+        standing[key][review[row]] = span[0], row
+        mentions_of[key, review[row]].append((Spot(*span), mention))
     return dict(standing), mentions_of
 
 
-def _enter(recoding: Recoding, row: int, decisions: list[Decision], found: list[list[int]]) -> None:
+def _enter(
+    recoding: Recoding, row_of: dict[str, int], decisions: list[Decision], found: list[list[int]]
+) -> None:
     for code, spot, position, _ in decisions:
         if position is None:
-            recoding.added.append((row, spot, code))
+            recoding.added.append((row_of[spot.sentence], spot, code))
         else:
             recoding.changed |= dict.fromkeys(found[position], code)
 

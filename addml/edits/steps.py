@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from addml.corpus.spelling import lookup
-from addml.edits.codes import Code, by_sentence
+from addml.edits.codes import Code, by_sentence, text_key
 from addml.edits.examples import gather
 from addml.edits.followers import making_way
 from addml.edits.recoding import Recoding, with_sentiments
 from addml.edits.settings import TeachingSettings
+from addml.edits.steering import Steering
 from addml.edits.table import Edits
 from addml.edits.tuning import teaches
 from addml.errors import some
@@ -37,6 +38,7 @@ class Read:
     topics: Topics
     coder: Coder
     codes: dict[int, Code] = field(default_factory=dict)  # of the mentions that edits speak of
+    fixed: list[int] = field(default_factory=list)  # those whose group a person gave
 
     def regrouped(self, names: np.ndarray, moves: Mapping[str, str]) -> "Read":
         """With these groups for its mentions. `moves` are the parents that a person gave."""
@@ -98,7 +100,7 @@ def with_examples(
         return read.noting([f"Warning: {about} Without the tagger they cannot serve as examples."])
 
     was = read.topics.names
-    gathered = gather(examples, read.opinions, tagger, read.coder, settings)
+    gathered = gather(examples, read.opinions, tagger, settings)
     moving = np.flatnonzero(gathered.astype(bool) & (gathered != was) & (was != IGNORE))
     spans, names = read.opinions.mentions.spans.take(moving), was.copy()
     names[moving] = gathered[moving]
@@ -117,7 +119,7 @@ def with_examples(
 def with_codes(
     read: Read,
     recoding: Recoding,
-    edits: Edits,
+    steering: Steering,
     moves: Mapping[str, str],
     judge: Callable[[Mentions], Opinions],
     locate: Callable[[Opinions], tuple[Opinions, Points]],
@@ -126,7 +128,7 @@ def with_codes(
     names, codes = read.topics.names, recoding.changed
     if recoding.added:
         added = [(row, spot) for row, spot, _ in recoding.added]
-        opinions, places = with_added(read.opinions, added, judge, edits.groups)
+        opinions, places = with_added(read.opinions, added, judge, steering.edits.groups)
         read = Read(*locate(opinions), read.topics, read.coder)
         earlier, names = names, read.assigned()
         names[places[: len(earlier)]] = earlier
@@ -134,7 +136,17 @@ def with_codes(
         codes = {int(places[i]): code for i, code in codes.items()}
     if not codes:
         return read
+    mentions, own = (
+        read.opinions.mentions,
+        replace(steering.own.in_force(), renames=steering.edits.renames).renamed(),
+    )
+    own_sentences, listed, fixed = by_sentence(own.codes), lookup(own.groups, mentions.fold), []
     for mention, code in codes.items():
-        names[mention] = code.group or names[mention]
-    read = replace(read, opinions=with_sentiments(read.opinions, codes), codes=codes)
+        if code.phrase in (each.phrase for each in own_sentences.get(text_key(code.sentence), ())):
+            names[mention] = code.group or names[mention]
+            fixed += [mention] * bool(code.group)
+        else:  # a person's row for the phrase overrules a language model
+            overruling = code.has_group and listed(mentions.phrases[mentions.phrase[mention]])
+            names[mention] = overruling or code.group or names[mention]
+    read = replace(read, opinions=with_sentiments(read.opinions, codes), codes=codes, fixed=fixed)
     return read.regrouped(names, moves)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from addml.corpus.spelling import Fold, fold
-from addml.edits.codes import Code, overruled
+from addml.edits.codes import Code, by_sentence, overruled
 from addml.topics.taxonomy import IGNORE
 
 AUTO = "(auto)"
@@ -60,11 +60,13 @@ class Edits:
         return Edits(groups, parents, renames, [code for code in self.codes if code.group != AUTO])
 
     def without(self, others: "Edits") -> "Edits":
-        """The rows that the others do not have too."""
+        """The rows that the others do not have too. A sentence's rows go or stay together."""
         pairs = zip(self._tables(), others._tables(), strict=True)
         groups, parents, renames = ({k: v for k, v in a.items() if b.get(k) != v} for a, b in pairs)
-        shared = set(others.codes)
-        return Edits(groups, parents, renames, [code for code in self.codes if code not in shared])
+        theirs = by_sentence(others.codes)
+        texts = by_sentence(self.codes).items()
+        codes = [code for key, own in texts if set(own) != set(theirs.get(key, ())) for code in own]
+        return Edits(groups, parents, renames, codes)
 
     def renamed(self) -> "Edits":
         """With each group and heading under its last name."""

@@ -20,7 +20,7 @@ from addml.errors import InputError
 from addml.opinions.records import Opinions
 from addml.progress import announce, log
 from addml.topics.records import Topics
-from addml.topics.taxonomy import IGNORE
+from addml.topics.taxonomy import IGNORE, TOP
 
 if TYPE_CHECKING:
     from addml.edits.steps import Read
@@ -58,9 +58,9 @@ class Teacher:
         return cls(saved, llm, quotes, read)
 
     def answers(
-        self, read: "Read", asked: "TopicRequest", coded: Sequence[Code], earlier: Edits
+        self, read: "Read", asked: "TopicRequest", own: Edits, earlier: Edits
     ) -> tuple[Edits, list[str]]:
-        """The edits of all answers, and notes. Sentences that a person has `coded` are not sent.
+        """The edits of all answers, and notes. Sentences of the person's `own` are not sent.
 
         Each answer overrules those before it: an `earlier` run's, the model's, and the saved ones.
         """
@@ -72,9 +72,11 @@ class Teacher:
         mentions, seen = opinions.mentions, topics.taxonomy
         results: list[Vetted] = []
         if self.model is not None and self.read:
-            results += self._code_sentences(opinions, topics, codebook, coded)
+            results += self._code_sentences(opinions, topics, codebook, own.codes)
         elif self.model is not None:
             results += self._group_phrases(opinions, topics, codebook)
+        if codebook:  # a saved answer is to a question about the topics as edits left them
+            codebook = [*codebook, *sorted(set(own.in_force().names()) - {IGNORE, TOP})]
         for answer in self.saved:
             if answer.codes:
                 sentences = (sentence for text in mentions.texts for sentence in sentences_of(text))

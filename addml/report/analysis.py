@@ -26,7 +26,7 @@ class Analysis:
     issues: Issues
     counts: Counts
     edits: Edits  # those in force
-    is_coded: np.ndarray  # [mentions] whether one of them gives it its group
+    is_coded: np.ndarray  # [mentions] whether a person's code gives it its group
     codebook: Codebook | None
     notes: list[str]  # what was chosen, skipped or odd
     doubts: list[Doubt]

@@ -9,7 +9,7 @@ FALSE_FLAG = 0.05
 """The chance of any false flag in a family of tests."""
 
 _LEVEL = 0.95
-_BORROWED = 4  # degrees of freedom that an item's variance takes from all reviews
+_BORROWED = 4, 30  # degrees of freedom that an item's variance takes from all, if large; if small
 _LEAST_RATED = 5  # reviews that criticise a topic, and that do not
 _LARGE_VARIANCE = 25.0  # past which a count is as good as normal
 
@@ -77,7 +77,7 @@ def _margin(influence: np.ndarray, residuals: np.ndarray, freedom: int) -> float
     resting_on = weights.sum() ** 2 / np.square(weights).sum()
     robust = weights @ np.square(residuals) * len(residuals) / freedom
     plain = weights.sum() * (residuals @ residuals) / freedom
-    variance = (resting_on * robust + _BORROWED * plain) / (resting_on - 1 + _BORROWED)
+    variance = max((resting_on * robust + n * plain) / (resting_on - 1 + n) for n in _BORROWED)
     return stats.t.ppf((1 + _LEVEL) / 2, min(max(resting_on - 1, 1), freedom)) * variance**0.5
 
 

@@ -6,12 +6,13 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from addml.edits.steering import Steering
 from addml.edits.table import COLUMNS, Edits
 from addml.errors import InputError
 from addml.progress import announce, log
 from addml.report.tables import write_csv
 from addml.store.folder import MODEL_FILES
-from addml.store.models import Steering, load_steering
+from addml.store.models import load_steering
 
 _APPLIED = "change"  # a column that by-topic.csv has only after `apply`
 

@@ -43,6 +43,7 @@ def migrate(description: dict[str, Any], arrays: Nested) -> tuple[dict[str, Any]
             "coder": {name: coder.pop(name) for name in ("exemplars", "centre", "subjects")}
         }
         description = description | {"config": config, "coder": coder, "issues": {}, "answered": {}}
+        description["own_edits"] = description["edits"]
         description["given_codebook"] = _given_codebook(description["codebook"])
     return description, arrays
 

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from addml.arrays import Nested, flatten, nest
 from addml.config import Config
 from addml.corpus.columns import Reading
 from addml.edits.codes import Code
+from addml.edits.steering import Steering
 from addml.edits.table import Edits
 from addml.encoder.description import EncoderStamp
 from addml.encoder.words import WordVectors
@@ -48,15 +49,6 @@ class Network:
     adapter: Weights | None
     metric: Metric | None  # None where the tagger's head gives the vectors
     word_vectors: WordVectors | None
-
-
-@dataclass(frozen=True)
-class Steering:
-    """What a person gave a run, and a rerun goes on from."""
-
-    edits: Edits = field(default_factory=Edits)  # all that are in force
-    answered: Edits = field(default_factory=Edits)  # a language model's, also any overruled
-    codebook: Codebook | None = None  # as it was given
 
 
 @dataclass(frozen=True)
@@ -97,6 +89,7 @@ def save_model(model: Model, run: Path) -> None:
         "counts": model.counts,
         "anchors": list(model.phrases),
         "edits": asdict(model.steering.edits),
+        "own_edits": asdict(model.steering.own),
         "answered": asdict(model.steering.answered),
         "given_codebook": model.steering.codebook and asdict(model.steering.codebook),
         "listed": model.listed,
@@ -186,6 +179,7 @@ def _steering(description: dict[str, Any]) -> Steering:
     codebook = description["given_codebook"]
     return Steering(
         edits(description["edits"]),
+        edits(description["own_edits"]),
         edits(description["answered"]),
         codebook and Codebook(**codebook),
     )

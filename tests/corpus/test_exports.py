@@ -122,6 +122,10 @@ def test_reviews_anywhere_in_json(value, tmp_path):
         ("How can we contact you?", OTHERS),
         ("Anything else?", [f"Write to me at kim{n}@example.org today" for n in range(4)]),
         ("Staff comments", OTHERS),
+        ("Response from the owner of the business", OTHERS),
+        ("Store comment", OTHERS),
+        ("Please give your name and postal address for the prize draw", OTHERS),
+        ("review_snippet", [text[:22] + "…" for text in TEXTS]),
         ("Comment text", [f"We are sorry to hear that, {name}." for name in "ABCD"]),
         (
             "Which matter to you?",
@@ -143,6 +147,7 @@ def test_what_is_not_the_review(name, cells):
         ("food_comments", "service_comments"),
         ("review", "Anything else you would like to add?"),
         ("Q3", "Q4"),
+        ("Any comments on the delivery time?", "Comments about the host"),
         ("Why did you contact us?", "Comments about the staff"),
     ],
 )
@@ -229,6 +234,7 @@ def test_polarities_and_setfits_layout():
         ["1709553600", "1711368000000"],
         ["1709553600.25", "1711368000000000000"],
         ["04.03.24", "25.03.24"],
+        ["Mon 04/03/2024", "Mon 25/03/2024"],
         ["4/3/24 9:05", "25/3/24 9:05"],
         ["04-Mar-24", "Mon Mar 25 10:00:00 +0000 2024"],
         ["Mon, 04 Mar 2024 10:00:00 GMT", "Reviewed in Peru on March 25, 2024"],
@@ -339,6 +345,18 @@ SHAPES = {
         "extra": [resource("answer", responseBody=text) for text in OTHERS[:2]],
     },
     "a list of answers": {"items": [{"token": "t", "answers": answers(*x)} for x in PAIRS]},
+    "answers in pages": {
+        "data": [
+            {
+                "id": n,
+                "rating": stars,
+                "pages": [
+                    {"questions": [{"answers": [{"text": text}]}, {"answers": [{"choice": 7}]}]}
+                ],
+            }
+            for n, (text, stars) in enumerate(PAIRS)
+        ]
+    },
     "a row for each answer": [
         {"Respondent": who, "Question": question, "Response": answer}
         for who, pair in enumerate(PAIRS)
@@ -429,7 +447,15 @@ def test_a_time_in_the_year_0_is_no_date(tmp_path):
     times = pa.array([-62167219200, *[1709593200] * 3], pa.timestamp("s", "Asia/Tokyo"))
     inner = pa.StructArray.from_arrays([times], ["seen"])
     parquet.write_table(
-        pa.table({"text": TEXTS, "at": times, "user": inner}), tmp_path / "a.parquet"
+        pa.table(
+            {
+                "text": TEXTS,
+                "at": times,
+                "user": inner,
+                "all": pa.ListArray.from_arrays([0, 1, 2, 3, 4], times),
+            }
+        ),
+        tmp_path / "a.parquet",
     )
     assert shown_segments(reviews_of(tmp_path / "a.parquet", by="at"))[:2] == ["", "2024-03-05"]
 

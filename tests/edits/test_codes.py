@@ -4,6 +4,7 @@ import pytest
 
 import addml
 from addml.edits.codes import Code, Spot, decide, overruled
+from addml.edits.coding_question import sentence_id
 from tests.helpers import DEMO, write_csv
 
 STIFF, BOTH = "The buttons are stiff.", "The lid is loose and the lid is ugly."
@@ -107,3 +108,26 @@ def test_an_example_gathers_the_mentions_that_say_so_and_lists_them(hub, reviews
     assert {m["sentence"] for m in later.mentions if m["group"] == "Torn"} == {
         "The strap has torn."
     }
+
+
+def test_a_code_takes_its_own_row_of_a_table_of_mentions(tiny):
+    rows = [
+        {"review": 1, "sentence": "Great battery, bad screen", "phrase": x}
+        for x in ("battery", "screen")
+    ]
+    edits = [rows[0] | {"group": "Power"}]
+    result = addml.AspectModel(encoder=tiny, finder="rules").fit_transform(rows, edits=edits)
+    assert [m["group"] == "Power" for m in result.mentions] == [True, False]
+
+
+def test_a_person_overrules_a_models_codes_in_every_later_run(hub, tmp_path):
+    hub()
+
+    def groups_after(edits=None):
+        result = addml.AspectModel().fit_transform(DEMO, edits=edits, earlier=tmp_path)
+        result.save(tmp_path)
+        return {m["group"] for m in result.mentions if m["sentence"] == STIFF}
+
+    assert groups_after(f"Here:\n{sentence_id(STIFF)} | buttons | Keys | negative |") == {"Keys"}
+    assert groups_after({"buttons": "Mine"}) == {"Mine"}
+    assert groups_after([{"sentence": STIFF, "group": "(ignore)"}]) == groups_after() == set()

@@ -28,7 +28,11 @@ def rides(seed, *kinds):
     """For each kind of sentence, so many reviews, rated so high."""
     draws = random.Random(seed)
     return [
-        {"text": sentences[i % len(sentences)], "rating": stars + draws.choice([0, 1])}
+        {
+            "id": draws.getrandbits(40),
+            "text": sentences[i % len(sentences)],
+            "rating": stars + draws.choice([0, 1]),
+        }
         | {"city": "North" if sentences is CANCELLED else draws.choice(["North", "South"])}
         for sentences, count, stars in kinds
         for i in range(count)

@@ -175,7 +175,7 @@ def test_the_arrow_keys_stay_in_their_column_past_an_empty_cell(visit, fitted):
         {"text": f"The {x} is awful.", "shop": shop} for shop, own in texts.items() for x in own
     ]
     page = visit(fitted.transform(rows, by="shop"))
-    page.locator("#comparison td:nth-child(3) button").first.focus()
+    page.locator("#comparison button[title$=': B']").first.focus()
     for _ in range(page.locator("#comparison tr").count()):
         page.keyboard.press("ArrowDown")
         assert page.locator(":focus").get_attribute("title").endswith(": B")

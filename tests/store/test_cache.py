@@ -89,8 +89,10 @@ def test_other_input_is_not_answered_from_the_cache(folder, reviews):
         assert cached.confidence.tolist() == fresh.confidence.tolist()
         return cached.mentions.phrases, cached.polarity.tolist()
 
-    flipped = [row | {"rating": 6 - int(row["rating"])} for row in reviews]
-    assert found(reviews) != found(flipped) != found(reviews[1:])
+    rerated = [
+        row | {"rating": other["rating"]} for row, other in zip(reviews, reviews[::-1], strict=True)
+    ]
+    assert found(reviews) != found(rerated) != found(reviews[1:])
     assert found(["The lens is good."], listed=["good"])[0] == ["good"]
     assert found(["The lens is good."], listed=["lens"])[0] == ["lens"]
 

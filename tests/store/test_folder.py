@@ -10,6 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import addml
+from addml.edits.codes import Code
+from addml.edits.steering import Steering
 from addml.edits.table import Edits
 from addml.store import folder, writing
 from addml.store.migrations import FORMAT
@@ -130,14 +132,15 @@ def test_a_newer_format_and_no_model(run, tmp_path):
 @settings(max_examples=15)
 @given(st.dictionaries(st.text(), st.text()), st.lists(st.text()))
 def test_any_text_survives_saving_and_loading(saved, tmp_path_factory, groups, listed):
-    model = replace(load_model(saved), edits=Edits(groups, groups), listed=listed)
+    edits = Edits(groups, groups, groups, [Code(*pair) for pair in groups.items()])
+    model = replace(load_model(saved), steering=Steering(edits, edits, edits), listed=listed)
     (out := tmp_path_factory.mktemp("any")).joinpath("model").mkdir()
     save_model(model, out)
     back = load_model(out)
-    assert (back.edits, back.listed, back.topics.taxonomy) == (
-        model.edits,
+    assert (back.steering, back.listed, back.topics.taxonomy) == (
+        model.steering,
         listed,
         model.topics.taxonomy,
     )
-    assert list(back.edits.groups) == list(groups)
+    assert list(back.steering.edits.groups) == list(groups)
     assert (back.topics.coder.exemplars == model.topics.coder.exemplars).all()

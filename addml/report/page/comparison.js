@@ -20,12 +20,12 @@ function segmentCell(item, by, segment) {
 }
 
 // For a panel: the item by each column of --by.
-function splits(item) {
+function splits(item, isOpen = true) {
   return data.by.map(({ column, labels, trend }, by) => {
     if (trend) return trendChart(item, by);
     const { sizes, raising } = segmentFigures(item, by);
     const rows = [...labels.keys()].filter((i) => sizes[i]).map((i) => [labels[i], segmentCell(item, by, i), `${shown(item, raising[i])} of ${number(sizes[i])}`]);
-    return rows.length > 1 && [el("h3", {}, `By ${column}`), table(`${item.name} by ${column}`, [column, item.mentions ? "Say it" : "Criticise it", "Reviews"], rows)];
+    return rows.length > 1 && el("details", { open: isOpen }, el("summary", {}, `By ${column}`), table(`${item.name} by ${column}`, [column, item.mentions ? "Say it" : "Criticise it", "Reviews"], rows));
   });
 }
 

@@ -64,7 +64,11 @@ function overCodes(rows, earlier = []) {
   const codes = rows.map((row) => asCode([row.sentence, row.phrase, row.group, row.sentiment, row.issue, /^\d+$/.test(row.start) ? Number(row.start) : null]));
   const isSame = (a, b) => textKey(a.phrase) === textKey(b.phrase) && (a.start === b.start || a.start === null || b.start === null);
   const kept = codes.every(({ phrase }) => phrase) ? earlier.filter((old) => !codes.some((code) => isSame(old, code))) : [];
-  const merged = [...kept, ...codes].filter(({ group }) => group !== AUTO);
+  const completed = (code) => {
+    const old = earlier.find((each) => each.group !== IGNORE && isSame(each, code)) ?? code;
+    return { ...code, group: code.group || old.group, sentiment: code.sentiment || old.sentiment };
+  };
+  const merged = [...kept, ...(codes.every(({ phrase }) => phrase) ? codes.map(completed) : codes)].filter(({ group }) => group !== AUTO);
   return merged.length ? merged : takenBack(codes);
 }
 

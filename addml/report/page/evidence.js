@@ -47,7 +47,7 @@ function quotation(mention, withWhole = false, then = null) {
   const whole = button("whole review", () => body.replaceChildren(...words(0, review.text.length)), { className: "link" });
   const hasMore = withWhole && last - first < review.text.trim().length;
   const done = then ?? ((now) => quote.replaceWith(Object.assign(quotation(now, withWhole), { tabIndex: -1 })));
-  const correct = button(mention.code ? `corrected: ${mention.group}` : "correct", () => {
+  const correct = button(mention.code ? `corrected: ${mention.group}` : "correct this", () => {
     correct.replaceWith(sentenceForm(mention, done));
     quote.querySelector("input").focus();
   }, { className: "link correct" });

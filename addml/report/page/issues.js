@@ -67,5 +67,5 @@ function openIssue(issue) {
     where(-1) && `It is said less in ${where(-1)}.`,
   ].filter(Boolean).join(" ");
   const lines = [`Topic: ${issue.topic?.name}`, summary, overTimeText(issue)];
-  openEvidence(issue.name, issue.mentions, lines, el("p", {}, summary), splits(issue), data.quotes && topicForm(issue.mentions));
+  openEvidence(issue.name, issue.mentions, lines, el("p", {}, summary), splits(issue, false), data.quotes && topicForm(issue.mentions));
 }
