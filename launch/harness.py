@@ -6,6 +6,7 @@ import hashlib
 import json
 import logging
 import runpy
+import subprocess
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -139,14 +140,31 @@ def means(rows: Iterable[Row], value: str, *keys: str) -> Mapping[Any, float]:
 
 
 def publish(rows: Sequence[Row], text: str = "") -> None:
-    """Write the rows to `results.csv`; print `results.md`: the text, or else their table."""
+    """Write `results.csv`, and `run.json` beside it; print `results.md`: the text, or the rows."""
     text = text or markdown(list(rows[0]), (list(row.values()) for row in rows))
     columns = list(dict.fromkeys(name for row in rows for name in row))
     write_csv(
         workdir() / "results.csv", columns, ([row.get(c, "") for c in columns] for row in rows)
     )
     (workdir() / "results.md").write_text(text, "utf-8")
+    (workdir() / "run.json").write_text(json.dumps(_provenance(), indent=1), "utf-8")
     print(text)
+
+
+def _provenance() -> dict[str, Any]:
+    """The script, its flags with their defaults, and the commit where it runs from a clone."""
+    commit = None
+    with contextlib.suppress(OSError, subprocess.CalledProcessError):
+        command = "git describe --always --dirty --abbrev=40 --exclude=*".split()
+        done = subprocess.run(command, cwd=Path(__file__).parent, capture_output=True, check=True)
+        commit = done.stdout.decode().strip()
+    by_module = FLAGS.flags_by_module_dict().items()
+    own = (flag for module, some in by_module if "launch" in module for flag in some)
+    return {
+        "script": Path(sys.argv[0]).stem,
+        "commit": commit,
+        "flags": {x.name: x.value for x in own},
+    }
 
 
 def figure(columns: int, size: tuple[float, float], rows: int = 1) -> tuple[Any, Any]:

@@ -10,7 +10,6 @@ from addml.edits.steering import Steering
 from addml.edits.table import COLUMNS, Edits
 from addml.errors import InputError
 from addml.progress import announce, log
-from addml.report.tables import write_csv
 from addml.store.folder import MODEL_FILES
 from addml.store.models import load_steering
 
@@ -36,6 +35,8 @@ def going_on_from(
 
 def keep_dropped(out: Path, now: Edits | None, has_codebook: bool) -> None:
     """Save what the run in `out` had, and this lacks. One that went on from it has no `now`."""
+    from addml.report.tables import write_csv  # which loads SciPy's statistics
+
     with contextlib.suppress(InputError):
         earlier = load_steering(out)
         if now is not None and earlier.edits.without(now):

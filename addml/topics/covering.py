@@ -21,18 +21,8 @@ def cover(
     candidates = unit((np.exp((candidates @ x.T - 1) / settings.bandwidth) * weights) @ x)
     fits = np.maximum(candidates @ x.T - settings.reach, 0)
 
-    # Greedy facility location: each centre adds most to the sum of every point's best fit.
-    least_gain = settings.least_gain * weights.sum()
-    best = np.zeros(len(x), np.float32)
-    chosen: list[int] = []
-    for _ in range(min(count or settings.most_topics, len(candidates))):
-        gains = np.maximum(fits - best, 0) @ weights
-        gains[chosen] = -1
-        if chosen and not count and gains.max() < least_gain:
-            break
-        chosen.append(gains.argmax())
-        best = np.maximum(best, fits[chosen[-1]])
-
+    least_gain = 0 if count else settings.least_gain * weights.sum()
+    chosen = _greedy(fits, weights, min(count or settings.most_topics, len(fits)), least_gain)
     centres = candidates[chosen]
     for _ in range(_ROUNDS):
         cosines = x @ centres.T
@@ -40,6 +30,25 @@ def cover(
         moved = mean_by(cosines.argmax(axis=1), x * pull[:, None], len(centres))
         centres = unit(moved + 1e-9 * centres)  # one with no point stays
     return centres
+
+
+def _greedy(fits: np.ndarray, weights: np.ndarray, most: int, least_gain: float) -> list[int]:
+    """Facility location on [candidates, points]: each adds most to the points' best fits.
+
+    A candidate's gain can only fall, so only the leading ones are worked out again (Minoux, 1978).
+    """
+    best, gains = np.zeros(fits.shape[1], np.float32), fits @ weights
+    chosen: list[int] = []
+    while len(chosen) < most:
+        leader = int(gains.argmax())
+        gains[leader] = np.maximum(fits[leader] - best, 0) @ weights
+        if gains.argmax() != leader:
+            continue
+        if chosen and gains[leader] < least_gain:
+            break
+        chosen.append(leader)
+        best, gains[leader] = np.maximum(best, fits[leader]), -1
+    return chosen
 
 
 def distinct_centres(

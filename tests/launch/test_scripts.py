@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -26,7 +27,11 @@ def test_baselines_with_every_example_variant_and_a_restart(launch, tmp_path):
     again = launch("baselines", flag)
     assert again.stdout == first.stdout and "toy: ADDML" in first.stderr
     assert "toy: ADDML" not in again.stderr
-    assert "toy: AP" in launch("baselines", "--methods=AP", "--window=3").stderr
+    assert "±" not in first.stdout
+    other = launch("baselines", "--methods=AP", "--window=3", "--splits=2")
+    assert "toy: AP" in other.stderr and len(read_csv(tmp_path / "results.csv")) == 2
+    given = json.loads((tmp_path / "run.json").read_bytes())["flags"]
+    assert (given["window"], given["splits"], given["methods"]) == ("3", 2, ["AP"])
 
 
 @pytest.mark.parametrize(
