@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ _EMPHASIS = re.compile(r"""(\*\*|__|[*`"“])(.+)(?:\1|”)""")
 _PROSE = re.compile(r"\s*#+ [^:]*|\S+ .*[.:!?…][\s*_)]*")
 _SAVED_ROW = re.compile(r"[^\s,;][^,;\t|.:!]*(?:[,;\t][^\s,;][^,;\t|.:!]*)+")
 _NOTHING = ("-", "–", "—", "none", "n/a", "null", "(none)", "(empty)")
-_LONGEST_LINE = 2000
+_LONGEST_LINE, _TITLE_LINES = 2000, 5
 
 
 class PhraseRow(NamedTuple):
@@ -47,7 +47,7 @@ class Answer:
         return Answer(self.rows + other.rows, self.codes + other.codes, is_cut_short)
 
 
-def is_answer(lines: Iterable[str]) -> bool:
+def is_answer(lines: Sequence[str]) -> bool:
     """Whether text looks pasted from a chat, and not saved from a spreadsheet.
 
     >>> is_answer(["phrase,group", "mic,Calls"]), is_answer(["Here it is:", "phrase,group"])
@@ -55,6 +55,8 @@ def is_answer(lines: Iterable[str]) -> bool:
     >>> is_answer(["id,text", "1,It is a review."])
     False
     """
+    if any(_is_of_sentences(line[:_LONGEST_LINE]) for line in lines[:_TITLE_LINES]):
+        return False  # whose cells are prose
     separator, after_gap = "", False
     for number, line in enumerate(lines):
         line = line.strip()[:_LONGEST_LINE]
@@ -62,8 +64,6 @@ def is_answer(lines: Iterable[str]) -> bool:
             return False  # a spreadsheet of something else
         if number == 0 and (mark := _header_separator(line)) and "id" in _names(line, mark):
             return "sentence" not in _names(line, mark) and "sentiment" in _names(line, mark)
-        if not separator and line[:1] != "|" and _is_of_sentences(line):
-            return False  # whose cells are prose
         if _FENCE.match(line) or "</think>" in line:
             return True
         if not separator and (line.startswith("|") or " | " in line):
@@ -87,6 +87,7 @@ def parse_answer(text: str, is_cut_short: bool = False) -> Answer:
     for number, line in enumerate(lines):
         if mark := _header_separator(line):
             separator, header = mark, _names(line, mark)
+            header *= "id" in header or "sentence" not in header  # its rows are of no whole phrase
         elif "|" in line and _is_rule(lines[number + 1 : number + 2]):
             header = []  # a table of something else
         elif header and _is_row(line, separator, len(header)):
@@ -118,6 +119,7 @@ def _row(header: list[str], cells: list[str]) -> PhraseRow | CodeRow:
 
 
 def _is_of_sentences(line: str) -> bool:
+    """Whether it is the header of a table of coded sentences."""
     return any(len(names := _names(line, mark)) > 1 and "sentence" in names for mark in ",\t;")
 
 

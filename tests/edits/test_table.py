@@ -1,7 +1,10 @@
 import pytest
 
 from addml import InputError
-from addml.edits.reading import read_edits
+from addml.edits.answer import parse_answer
+from addml.edits.codes import Code
+from addml.edits.reading import read_corrections, read_edits
+from addml.edits.table import Edits
 from addml.topics.taxonomy import IGNORE
 from tests.helpers import write_csv
 
@@ -29,3 +32,14 @@ def test_edits_are_read_as_tolerantly_as_reviews(tmp_path):
 def test_contradictions_name_their_rows(rows, message, tmp_path):
     with pytest.raises(InputError, match=message):
         read_edits(write_csv(tmp_path / "e.csv", [("phrase", "group", "parent"), *rows]))
+
+
+def test_coded_sentences_in_a_code_fence_are_never_taken_for_phrases(tmp_path):
+    (tmp_path / "e.csv").write_text(
+        "```csv\nphrase,group,sentence\nlid,Leaks,The lid drips.\n```\n", "utf-8"
+    )
+    assert read_corrections(tmp_path / "e.csv") == (
+        Edits(codes=[Code("The lid drips.", "lid", "Leaks")]),
+        [],
+    )
+    assert not parse_answer("| phrase | group | sentence |\n| lid | Leaks | The lid drips. |").rows
