@@ -136,17 +136,15 @@ def with_codes(
         codes = {int(places[i]): code for i, code in codes.items()}
     if not codes:
         return read
-    mentions, own = (
-        read.opinions.mentions,
-        replace(steering.own.in_force(), renames=steering.edits.renames).renamed(),
-    )
-    own_sentences, listed, fixed = by_sentence(own.codes), lookup(own.groups, mentions.fold), []
+    mentions, own = read.opinions.mentions, steering.own.in_force()
+    listed = lookup(own.groups, mentions.fold)
+    spoken_of = {(text_key(code.sentence), code.phrase) for code in own.codes}
+    fixed = []
     for mention, code in codes.items():
-        if code.phrase in (each.phrase for each in own_sentences.get(text_key(code.sentence), ())):
-            names[mention] = code.group or names[mention]
+        names[mention] = code.group or names[mention]
+        if (text_key(code.sentence), code.phrase) in spoken_of:
             fixed += [mention] * bool(code.group)
-        else:  # a person's row for the phrase overrules a language model
-            overruling = code.has_group and listed(mentions.phrases[mentions.phrase[mention]])
-            names[mention] = overruling or code.group or names[mention]
+        elif code.has_group and (group := listed(mentions.phrases[mentions.phrase[mention]])):
+            names[mention] = steering.edits.last_name(group)  # a person overrules a language model
     read = replace(read, opinions=with_sentiments(read.opinions, codes), codes=codes, fixed=fixed)
     return read.regrouped(names, moves)
