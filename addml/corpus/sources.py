@@ -112,28 +112,21 @@ def _source(table: Table, reading: Reading, known: Collection[str]) -> Source:
     roles = choose_columns(table, sample, reading)
     if roles.phrase is not None:
         return Source(table, roles)
-    reshaped = None
     if holds_json(sample[roles.text]):
-        reshaped = unpacked(table, roles.text, known)
-    elif roles.question is not None and len(roles.parts) == 1:
-        person = roles.id if reading.id_column else None
-        is_compared = roles.question in (find_column(table, name) for name in reading.by_columns)
-        reshaped = (
-            None
-            if is_compared
-            else by_respondent(table, sample, roles.question, roles.text, person)
-        )
-    if reshaped is None:
+        reviews = unpacked(table, roles.text, known)
+        reading = replace(reading, text_column=None)
+        return Source(reviews, choose_columns(reviews, sample_columns(reviews), reading))
+
+    compared = [find_column(table, name) for name in reading.by_columns]
+    if roles.question is None or roles.question in compared or len(roles.parts) != 1:
         return Source(table, roles)
-    answers = (
-        ()
-        if holds_json(sample[roles.text])
-        else open_answers(sample_columns(reshaped), table.header)
-    )
-    return Source(
-        reshaped,
-        choose_columns(reshaped, sample_columns(reshaped), replace(reading, text_column=answers)),
-    )
+    person = roles.id if reading.id_column else None
+    people = by_respondent(table, sample, roles.question, roles.text, person)
+    if people is None:
+        return Source(table, roles)
+    sample = sample_columns(people)
+    reading = replace(reading, text_column=open_answers(sample, table.header))
+    return Source(people, choose_columns(people, sample, reading))
 
 
 def _has_columns(table: Table, names: Sequence[Name]) -> bool:

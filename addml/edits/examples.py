@@ -7,7 +7,7 @@ import numpy as np
 from addml.edits.codes import Code, Spot
 from addml.edits.lessons import read_lessons, read_spots
 from addml.edits.settings import TeachingSettings
-from addml.issues.points import blocks, issue_vectors
+from addml.issues.points import blended, blocks, issue_vectors
 from addml.opinions.records import Opinions
 from addml.tagger.reading import Tagger
 from addml.topics.taxonomy import IGNORE
@@ -34,7 +34,7 @@ def gather(
 
     def vectors(spots: list[Spot]) -> np.ndarray:
         read = read_spots(spots, tagger)
-        return unit(unit(unit(read.issues) + settings.topic_weight * unit(read.topics)) - centre)
+        return unit(blended(read.issues, read.topics, settings.topic_weight) - centre)
 
     for polarity in {opinion.polarity for opinion in said}:
         own = [opinion for opinion in said if opinion.polarity == polarity]

@@ -18,7 +18,12 @@ def issue_vectors(opinions: Opinions, which: np.ndarray, topic_weight: float) ->
     if (vectors := opinions.vectors) is None:
         return _hashed_words(opinions.mentions.spans.take(which))
     rows = vectors.row[which]
-    return unit(unit(vectors.issues[rows]) + topic_weight * unit(vectors.topics[rows]))
+    return blended(vectors.issues[rows], vectors.topics[rows], topic_weight)
+
+
+def blended(issues: np.ndarray, topics: np.ndarray, topic_weight: float) -> np.ndarray:
+    """[mentions, width] the tagger's two vectors of each mention as one."""
+    return unit(unit(issues) + topic_weight * unit(topics))
 
 
 def blocks(which: np.ndarray) -> Iterator[np.ndarray]:

@@ -25,9 +25,7 @@ _LEAST_NAMES = 2  # that a file must use, of those under a trade's heading
 class Usage:
     """The words of one group's phrases."""
 
-    shares: dict[
-        str, float
-    ]  # of the mentions that use each word; one use may be chance, and is none
+    shares: dict[str, float]  # of the mentions that use each word, less one that may be chance
 
     @classmethod
     def of(cls, phrase_counts: Mapping[str, int]) -> Self:
