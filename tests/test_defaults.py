@@ -11,7 +11,7 @@ from addml.corpus.masking import mask
 from tests.helpers import DEMO, python, read_csv, reviews_of, write_csv
 
 LONG = "The battery gave up after just three weeks of use."
-SPANISH = "La batería se agota en una hora y el cargador llegó roto, no lo recomiendo."
+SPANISH = "Compré esta tostadora para mi madre y quema el pan incluso en el nivel más bajo."
 
 
 @pytest.fixture

@@ -44,7 +44,7 @@ Answer with one plain table and nothing else:
 id | phrase | group | sentiment | issue
 
 Give a row to each opinion, but one for each group and sentiment of a sentence. The phrase is \
-the one to four words that tell the topic, copied exactly from the sentence. The sentiment is \
+a verbatim quote from the sentence, of at most four words, that shows the topic. The sentiment is \
 positive or negative. The issue is empty for praise; for a complaint it says what is wrong, in \
 two to five words, always the same for the same thing. A sentence with no opinion gets one row: \
 its id, no phrase, and the group {ignore}."""
