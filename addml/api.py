@@ -22,6 +22,7 @@ from addml.opinions.listed import read_phrases
 from addml.recipes.choice import choose_models
 from addml.result import Result, Rows, group_table
 from addml.store.answers import CachedTeacher
+from addml.store.cache import whole_run
 from addml.store.earlier import going_on_from
 from addml.store.folder import publishing
 from addml.store.models import Model, load_model, save_model
@@ -70,6 +71,7 @@ class AspectModel:
     llm_read: int = 0
     quotes: bool = True
 
+    @whole_run()
     def fit(
         self,
         data: Any,
@@ -132,6 +134,7 @@ class AspectModel:
         )
         return self
 
+    @whole_run()
     def transform(self, data: Any, **reading: Any) -> Result:
         """Read new data with no training. It takes the same data and `reading` as `fit`.
 

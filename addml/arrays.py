@@ -1,4 +1,4 @@
-"""Nested dictionaries of arrays, the flat form in which they are stored, and their hashes."""
+"""Nested dictionaries of arrays, the flat form in which they are stored, ranks and hashes."""
 
 import hashlib
 from collections.abc import Iterable
@@ -28,6 +28,16 @@ def nest(flat: dict[str, np.ndarray]) -> Nested:
         *branches, name = path.split("/")
         reduce(lambda node, branch: node.setdefault(branch, {}), branches, tree)[name] = array
     return tree
+
+
+def ranks(values: np.ndarray) -> np.ndarray:
+    """From 1 up; ties share their mean. `scipy.stats` has this too, but is slow to load.
+
+    >>> ranks(np.array([7, 3, 7])).tolist()
+    [2.5, 1.0, 2.5]
+    """
+    _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(counts) - (counts - 1) / 2)[which]
 
 
 def digest(inputs: Iterable[object]) -> str:

@@ -4,7 +4,6 @@ import functools
 import re
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Any, TypeVar
 
 import jax
@@ -12,34 +11,14 @@ import numpy as np
 from jax.sharding import AxisType, Mesh, NamedSharding, PartitionSpec
 
 from addml.errors import InputError
+from addml.hardware import several_hosts
+from addml.progress import log
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
 PRECISION = "highest"
 """float32 products are full float32 on every device; GPUs and TPUs would otherwise round inputs."""
-
-
-@functools.cache
-def choose_precision(precision: str) -> str:
-    """For "auto": "bfloat16" where the hardware multiplies in it, and else "float32"."""
-    if precision != "auto":
-        return precision
-    if jax.default_backend() == "cpu":
-        about = Path("/proc/cpuinfo")
-        has_it = about.is_file() and b"avx512_bf16" in about.read_bytes() and not several_hosts()
-    else:
-        has_it = multiplies_in_bfloat16(str(getattr(jax.devices()[0], "compute_capability", "8")))
-    return "bfloat16" if has_it else "float32"
-
-
-def multiplies_in_bfloat16(capability: str) -> bool:
-    """NVIDIA's cards do from the A100 on. AMD's have names, and do from the MI100 and RDNA 3 on.
-
-    >>> list(map(multiplies_in_bfloat16, ("7.5", "9.0", "12.0", "gfx906", "gfx942", "gfx1100")))
-    [False, True, True, False, True, True]
-    """
-    return bool(re.match(r"[89]|[1-9]\d|gfx(?:90[8a]|9[4-9]|1[1-9]\d\d)", capability))
 
 
 def precision_of(kernel: jax.Array) -> str:
@@ -49,6 +28,7 @@ def precision_of(kernel: jax.Array) -> str:
 
 @functools.cache
 def _mesh() -> Mesh:
+    log.info("Computing on %s", describe())
     # Explicit axes, the default of jax.make_mesh, break vmap over random keys.
     return Mesh(np.array(jax.devices()), ("rows",), axis_types=(AxisType.Auto,))
 
@@ -80,11 +60,6 @@ def to_host(array: jax.Array) -> np.ndarray:
     if array.is_fully_addressable or array.is_fully_replicated:
         return np.asarray(array)
     return np.asarray(jax.jit(lambda x: x, out_shardings=everywhere())(array))
-
-
-def several_hosts() -> bool:
-    """Whether other processes compute with this one. None may then skip its share of encoding."""
-    return jax.process_count() > 1
 
 
 def tokens_per_batch() -> int:

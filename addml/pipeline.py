@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from addml import devices
 from addml.corpus.columns import Reading
 from addml.corpus.reviews import Reviews
 from addml.corpus.scales import on_one_scale
@@ -57,7 +56,6 @@ class Request:
 def fit(reviews: Reviews, request: Request, models: Models) -> tuple[Model, Analysis]:
     """The model, and what it says of the reviews."""
     announce(models.notes)
-    log.info("Computing on %s", devices.describe())
     book = request.codebook
     stages = Stages.new(reviews, models, book.texts if book else ())
     asked = TopicRequest.of(models.config, request.groups, request.depth, book)
@@ -113,7 +111,6 @@ def fit(reviews: Reviews, request: Request, models: Models) -> tuple[Model, Anal
 
 def apply(reviews: Reviews, model: Model, encoder: Source | None, budget: int) -> Analysis:
     """Read new reviews with a saved model. Nothing is trained."""
-    log.info("Computing on %s", devices.describe())
     edits, saved = model.steering.edits.renamed(), model.topics
     stages = Stages.saved(reviews, model.network, encoder, budget)
 

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 _ROWS_AT_ONCE = 1024
+_ROWS_MAPPED = 1 << 17
 _PULL_IF_RARE, _PULL_IF_COMMON = 0.7, 0.45
 _COMMON = 20  # mentions at which the pull is halfway between those
 _ROUNDS = 3
@@ -16,7 +17,7 @@ _ROUNDS = 3
 def unit(x: np.ndarray) -> np.ndarray:
     """Rows of length 1; zero rows stay zero."""
     x = x.astype(np.result_type(x, np.float32), copy=False)
-    return x / np.maximum(np.linalg.norm(x, axis=-1, keepdims=True), 1e-9)
+    return x / np.maximum(np.sqrt(np.vecdot(x, x))[..., None], 1e-9)
 
 
 def in_bytes(x: np.ndarray) -> np.ndarray:
@@ -42,8 +43,12 @@ class RowFile:
         self._file.flush()
 
     def __getitem__(self, which: np.ndarray) -> np.ndarray:
-        """The rows at these positions, of length 1."""
-        return unit(np.memmap(self._file, np.int8, "r", shape=(len(self), self._width))[which])
+        """The rows at these positions, of length 1. Only a part of the file is mapped at a time."""
+        rows, parts = np.empty((len(which), self._width), np.int8), which // _ROWS_MAPPED
+        for part in np.unique(parts):
+            mapped = np.memmap(self._file, np.int8, "r", shape=(len(self), self._width))
+            rows[parts == part] = mapped[which[parts == part]]
+        return unit(rows)
 
 
 def mean_by(labels: np.ndarray, x: np.ndarray, count: int | None = None) -> np.ndarray:

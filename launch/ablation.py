@@ -48,7 +48,7 @@ OURS = {
 def main() -> None:
     """--quick runs the paper's rows alone, unless --methods names others."""
     methods = PAPERS if FLAGS.quick and not FLAGS.methods else PAPERS | OURS
-    grid.publish_grid(grid.run_grid(methods, harness.PAPER_SETS), "AP")
+    grid.run_grid(methods, harness.PAPER_SETS, reference="AP")
 
 
 if __name__ == "__main__":

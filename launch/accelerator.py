@@ -19,7 +19,8 @@ from sklearn.metrics import adjusted_rand_score
 from addml.errors import InputError
 from addml.progress import log
 from launch import harness
-from launch.harness import FLAGS, Row
+from launch.harness import FLAGS
+from launch.tables import Row
 
 flags.DEFINE_list("checks", [], "Of groups, scripts, speed and tests; by default all.")
 flags.DEFINE_string("train", "data/train", "The training data, for launch.pretrain.")
@@ -59,7 +60,7 @@ def _failed(name: str) -> Row:
 
 def groups() -> Iterator[Row]:
     """The ARI over the mentions that the CPU and the device both find."""
-    folder = harness.set_folders(["restaurants"])[0]
+    folder = harness.set_folders(["headphones"], "reviews.csv")[0]
     found = {}
     for name, precision in ("cpu", "float32"), ("float32", "float32"), ("bfloat16", "bfloat16"):
         command = "-m", "addml", "group", folder / "reviews.csv", f"--set=precision={precision}"

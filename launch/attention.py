@@ -22,6 +22,7 @@ from addml.research.protocol import features_of, recipe_embedder
 from addml.research.sets import load_set
 from launch import harness
 from launch.harness import FLAGS
+from launch.tables import Row
 
 flags.DEFINE_string("sentence", "the picture is sharp and clear but the battery drains fast", "")
 flags.DEFINE_list("phrases", "picture,battery", "Phrases of that sentence.")
@@ -49,7 +50,7 @@ def weights(folder: Path, config: Config) -> dict[str, Any]:
 
 
 def main() -> None:
-    rows: list[harness.Row] = []
+    rows: list[Row] = []
     for folder in harness.set_folders(harness.PAPER_SETS[:1]):
         canvas, axes = harness.figure(1, (9, 4.2), rows=len(CONFIGS))
         for axis, (name, config) in zip(axes[:, 0], CONFIGS.items(), strict=True):
@@ -64,7 +65,7 @@ def main() -> None:
             gap = float(np.ptp(found["weights"], axis=0).sum() / 2)
             rows.append({"set": folder.name, "model": name, "weight moved by the phrase": gap})
         canvas.savefig(harness.workdir() / f"attention-{folder.name}.png")
-    harness.publish(rows)
+    harness.publish(rows, configs={name: harness.adjust(x) for name, x in CONFIGS.items()})
 
 
 if __name__ == "__main__":

@@ -28,5 +28,10 @@ METHODS = {
     "default": RECIPES["default"],
 }
 
+
+def main() -> None:
+    grid.run_grid(METHODS, harness.PAPER_SETS, reference="ADDML")
+
+
 if __name__ == "__main__":
-    harness.run(lambda: grid.publish_grid(grid.run_grid(METHODS, harness.PAPER_SETS)))
+    harness.run(main)

@@ -19,6 +19,7 @@ from addml import RECIPES, InputError
 from addml.corpus.reviews import read_sentences
 from launch import harness
 from launch.harness import FLAGS
+from launch.tables import Row
 from launch.timing import generate
 from launch.timing.measure import Job, alternate, run_once
 
@@ -135,7 +136,7 @@ def phrases() -> Comparisons:
 
 def main() -> None:
     parts = {part.__name__: part for part in (whole, rerun, encode, train, search, scale, phrases)}
-    rows: list[harness.Row] = []
+    rows: list[Row] = []
     if set(FLAGS.parts) - set(parts):
         raise InputError(f"Give --parts some of {', '.join(parts)}.")
     for name in FLAGS.parts or (["encode", "search"] if FLAGS.quick else parts):

@@ -19,10 +19,10 @@ from addml.topics.tree import COSTS
 from hierarchy.costs import Cost
 from launch import harness
 from launch.harness import FLAGS
+from launch.tables import Row
 
 flags.DEFINE_list("costs", list(COSTS), "Names of costs, or files whose VARIANT is or has a cost.")
 
-SETS = ("restaurant-terms", "headphones", "hotels")
 INPUTS = {"general+domain": RECIPES["paper"], "learned": RECIPES["default"]}
 
 
@@ -76,20 +76,21 @@ def draw(results: dict[str, hierarchy.Result], stem: Path) -> None:
 
 def main() -> None:
     rows, chosen = [], costs()
-    for folder in harness.set_folders(SETS):
+    usual = [*harness.at_hand(["restaurant-terms"]), "headphones", "hotels"]
+    for folder in harness.set_folders(usual):
         gold, names = gold_tree(folder), list(gold_groups(folder))
         for kind, config in INPUTS.items():
             compute = functools.partial(vectors_of, folder, kind)
             vectors = harness.cell(folder, kind, config, compute)
             results = {name: hierarchy.build(vectors, names, cost=c) for name, c in chosen.items()}
-            row: harness.Row = {"set": folder.name, "vectors": kind}
+            row: Row = {"set": folder.name, "vectors": kind}
             row["binary"] = hierarchy.spearman(next(iter(results.values())).binary, gold)
             for name, result in results.items():
                 row[f"{name} cost"] = hierarchy.spearman(result.tree, gold)
                 row[f"{name}: inner nodes"] = len(result.tree.parents) - len(names)
             rows.append(row)
             draw(results, harness.workdir() / f"{folder.name}-{kind}")
-    harness.publish(rows)
+    harness.publish(rows, configs={name: harness.adjust(x) for name, x in INPUTS.items()})
 
 
 if __name__ == "__main__":

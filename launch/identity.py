@@ -1,8 +1,10 @@
 """What tells a method from another, or from itself after a change."""
 
+import contextlib
 import dataclasses
 import functools
 import inspect
+import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -12,6 +14,15 @@ import addml
 import hierarchy
 from addml.arrays import digest
 from addml.corpus.files import checksum
+
+
+def commit() -> str | None:
+    """The commit that runs, with "-dirty" after it if files were changed. None outside a clone."""
+    command = "git describe --always --dirty --abbrev=40 --exclude=*".split()
+    with contextlib.suppress(OSError, subprocess.CalledProcessError):
+        done = subprocess.run(command, cwd=Path(__file__).parent, capture_output=True, check=True)
+        return done.stdout.decode().strip()
+    return None
 
 
 @functools.cache

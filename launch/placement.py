@@ -11,13 +11,17 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
+from absl import flags
 
 import addml
 from addml.research.protocol import load_encoder
 from addml.research.sets import gold_groups, read_pairs
 from addml.vectors import unit
-from launch import harness
-from launch.harness import FLAGS, Row
+from launch import harness, tables
+from launch.harness import FLAGS
+from launch.tables import Row
+
+flags.DEFINE_integer("splits", 3, "How many splits of each set's phrases.", lower_bound=1)
 
 
 def trial(folder: Path, seed: int) -> Row:
@@ -36,7 +40,8 @@ def trial(folder: Path, seed: int) -> Row:
         labels[group][gold[phrase]] += 1
     label = {group: counts.most_common(1)[0][0] for group, counts in labels.items()}
     placed = {row["phrase"]: row["group"] for row in model.transform(second).groups}
-    x, y = (unit(load_encoder(config.encoder).embed(phrases)) for phrases in (new, list(home)))
+    encoder = load_encoder(config.encoder, config.precision)
+    x, y = (unit(encoder.embed(phrases)) for phrases in (new, list(home)))
     neighbour = dict(zip(new, np.array(list(home))[(x @ y.T).argmax(axis=1)], strict=True))
     measures = {
         "apply": lambda p: label.get(placed[p]) == gold[p],
@@ -50,14 +55,16 @@ def trial(folder: Path, seed: int) -> Row:
 def main() -> None:
     key, rows = addml.RECIPES["default"], []
     for folder in harness.set_folders(["hotels"]):
-        for seed in range(1 if FLAGS.quick else 3):
+        for seed in range(1 if FLAGS.quick else FLAGS.splits):
             found = harness.cell(
                 folder, f"split {seed}", key, functools.partial(trial, folder, seed)
             )
             rows.append({"set": folder.name, "split": seed} | found)
-    columns = {name: harness.means(rows, name, "set") for name in list(rows[0])[2:]}
+    columns = {name: tables.means(rows, name, "set") for name in list(rows[0])[2:]}
     lines = [[*name, *(found[name] for found in columns.values())] for name in columns["apply"]]
-    harness.publish(rows, harness.markdown(["set", *columns], lines))
+    harness.publish(
+        rows, tables.markdown(["set", *columns], lines), {"default": harness.adjust(key)}
+    )
 
 
 if __name__ == "__main__":

@@ -5,30 +5,20 @@ The rows from "no training on the input" to "no standardising" are parts of "tra
 python -m launch.recipe --data data/sets
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 
-from addml.config import RECIPES, Config
+from addml.config import RECIPES
 from addml.research import baselines
-from addml.research.protocol import Clusterings, Trial, run_recipe
 from launch import grid, harness
 
-SETS = (*harness.PAPER_SETS, "restaurants", "phone-shop")
+harness.FLAGS.set_default("splits", 1)
+harness.FLAGS.set_default("seeds", 3)
+
 _DEFAULT = RECIPES["default"]
 _WINDOWS = replace(_DEFAULT, vectors="windows")
 
 
-def reseeded(config: Config) -> Callable[[Trial], Clusterings]:
-    """Each seed also draws its own sample of mentions, as `addml group --seed` does."""
-
-    def method(trial: Trial) -> Clusterings:
-        alone = ((s.seed, replace(trial, splits=[s._replace(seed=0)])) for s in trial.splits)
-        return [run_recipe(replace(config, seed=seed), one)[0] for seed, one in alone]
-
-    return method
-
-
-CONFIGS = {
+METHODS = {
     "default": _DEFAULT,
     "trained on windows": _WINDOWS,
     "no training": RECIPES["untrained"],
@@ -44,11 +34,16 @@ CONFIGS = {
     "no smoothing": replace(_DEFAULT, neighbours=0),
     "average linkage start": replace(_DEFAULT, start="linkage"),
     "random k-means start": replace(_DEFAULT, start="random"),
+    "embeddings + k-means": baselines.embeddings,
+    "embeddings + Ward": baselines.embeddings_ward,
+    "embeddings + our clustering": baselines.embeddings_own_clustering,
 }
-METHODS = {name: reseeded(config) for name, config in CONFIGS.items()}
-METHODS["embeddings + k-means"] = baselines.embeddings
-METHODS["embeddings + Ward"] = baselines.embeddings_ward
-METHODS["embeddings + our clustering"] = baselines.embeddings_own_clustering
+
+
+def main() -> None:
+    sets = [*harness.PAPER_SETS, *harness.at_hand(["restaurants", "phone-shop"])]
+    grid.run_grid(METHODS, sets, "all", reference="default")
+
 
 if __name__ == "__main__":
-    harness.run(lambda: grid.publish_grid(grid.run_grid(METHODS, SETS, "all")))
+    harness.run(main)

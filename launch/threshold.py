@@ -7,7 +7,8 @@ python -m launch.threshold --data data/sets --field beta --values 1,2,5,10
 from absl import flags
 
 from addml.config import parse_settings, resolve
-from launch import grid, harness
+from addml.errors import InputError
+from launch import grid, harness, tables
 from launch.harness import FLAGS
 
 flags.DEFINE_string("config", "paper", "A recipe, or a file in configs/.")
@@ -16,15 +17,16 @@ flags.DEFINE_list("values", "0.05,0.07,0.1,0.2,0.3,0.5,0.85", "Its values.")
 
 
 def main() -> None:
+    if FLAGS.field in FLAGS and FLAGS[FLAGS.field].present:
+        raise InputError(f"--{FLAGS.field} would take the place of every one of --values.")
     base, values = harness.recipe(FLAGS.config), FLAGS.values[:: 3 if FLAGS.quick else 1]
     settings = [f"{FLAGS.field}={value}" for value in values]
     methods = {setting: resolve(base, **parse_settings([setting])) for setting in settings}
     rows = grid.run_grid(methods, harness.PAPER_SETS[:1], "dev")
-    grid.publish_grid(rows)
     canvas, axes = harness.figure(2, (9, 3.4))
     for axis, score in zip(axes[0], ("purity", "entropy"), strict=True):
-        found = harness.means(rows, score, "set", "method")
-        for name in dict.fromkeys(row["set"] for row in rows):
+        found = tables.means(rows, score, "set", "method")
+        for name in tables.distinct(rows, "set"):
             points = {m.partition("=")[2] or m: y for (s, m), y in found.items() if s == name}
             axis.plot(list(points), list(points.values()), marker="o", label=name)
         axis.set(xlabel=FLAGS.field, ylabel=score)

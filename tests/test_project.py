@@ -12,8 +12,9 @@ import hierarchy
 from addml import encoder, metric
 from tests.helpers import DEMO, ROOT, write_csv
 
-LAYERS = """errors progress arrays config vectors devices corpus encoder metric opinions tagger
-recipes topics issues edits report store pipeline result api cli __main__ research""".split()
+LAYERS = """errors progress arrays reusable config vectors hardware devices corpus encoder metric
+opinions tagger recipes topics issues edits report store pipeline result api cli __main__
+research""".split()
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 PAGES += [ROOT / "addml" / "tagger" / "CARD.md"]
 

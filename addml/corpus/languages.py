@@ -5,6 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
+from addml.reusable import reusable
+
 ENGLISH, UNKNOWN = "English", ""
 
 _OPENING = 600  # characters
@@ -28,9 +32,15 @@ def language_of(text: str) -> str:
     return _NAMES.get(code, code) if chance >= _LEAST_CHANCE else UNKNOWN
 
 
+@reusable
+def languages_of(texts: list[str]) -> np.ndarray:
+    """[texts] `language_of` each."""
+    return np.array([language_of(text) for text in texts], str)
+
+
 def count_languages(texts: Iterable[str]) -> Counter[str]:
     """How many of the texts are in each language, of those that can be told."""
-    return Counter(filter(None, map(language_of, texts)))
+    return Counter(filter(None, languages_of(list(texts)).tolist()))
 
 
 @functools.cache

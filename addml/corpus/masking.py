@@ -12,6 +12,7 @@ _CARD = re.compile(
     rf"(?:\d{{4}}(?:{_GAP}\d{{4}}){{3}}|\d{{4}}{_GAP}\d{{6}}{_GAP}\d{{4,5}}|(\d{{13,19}}))(?!\d)"
 )
 _DIGITS = re.compile(r"(?<![#\d])[+(]{0,2}\d(?:[ \xa0()./\u2010-\u2015-]{0,3}\d){6,24}")
+_FOUR_DIGITS = re.compile(r"\d(?:\D{0,3}\d){3}")  # as any number has; quick to rule out
 _NO_PHONE = re.compile(r"[1-9]\d?(?:\D+\d\d?)+|\d(?:\.\d{3})+|(?:(?:19|20)\d\d\b\D*)+")
 _DATE = re.compile(r"\d{4}([./-])\d\d?\1\d\d?(?!\d)|\d\d?([./-])\d\d?\2(?:19|20)\d\d(?!\d)")
 _LEAST_NATIONAL = 9  # digits; shorter numbers with no country code are too like prices and dates
@@ -24,6 +25,8 @@ def mask(text: str, same_length: bool = False) -> str:
     >>> mask("Mail kim@example.org, or call +44 20 7946 0123 by 12.03.2024 about the $1,299.")
     'Mail [email], or call [phone] by 12.03.2024 about the $1,299.'
     """
+    if "@" not in text and not _FOUR_DIGITS.search(text):
+        return text
     for name, find in (("[email]", _emails), ("[card]", _cards), ("[phone]", _phones)):
         for start, end in reversed(list(find(text))):
             text = (

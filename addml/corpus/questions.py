@@ -46,6 +46,7 @@ _HEADING = re.compile(
     r"|^(?:the )?(?:good|bad|liked?|disliked?) ?:",
     re.IGNORECASE | re.MULTILINE,
 )
+_MAY_HAVE_HEADING = re.compile(r":|-\s|^\W{0,4}\w+(?: \w+)?[^\w\n]*$", re.MULTILINE)  # far quicker
 _BULLET = re.compile(r"(?:^|\s)(?:[-*+–]\s|[•·▪✔✓✗]|\d{1,2}[.)]\s)\s*|^\s*[-*+]")
 _SIGNED = re.compile(r"^\s*\(?([-+–])\)?\s*(?=[^\W\d])", re.MULTILINE)
 _BLANK_LINE = re.compile(r"\n\s*\n")
@@ -74,7 +75,7 @@ def leaning_sentences(text: str, leaning: int) -> Iterator[tuple[str, int]]:
     [('Fine.', -1), ('pay', 2), ('team', 2)]
     """
     text = plain_text(text)
-    headings = list(_HEADING.finditer(text))
+    headings = list(_HEADING.finditer(text)) if _MAY_HAVE_HEADING.search(text) else []
     if all(leaning_of(heading[0]) == NOT_GIVEN for heading in headings):
         headings = []
     starts = [*(heading.start() for heading in headings), len(text)]

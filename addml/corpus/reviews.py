@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from addml.arrays import digest
@@ -25,13 +26,14 @@ class Reviews:
     given: bool  # whether the input itself marks its phrases
     notes: list[str]  # what was chosen, skipped or odd
 
-    def pieces(self) -> Iterator[list[Piece]]:
-        """Each row's title, and its text in each column."""
-        return (source.pieces(cells) for source in self.sources for _, cells in source.rows())
+    def pieces(self, step: int = 1) -> Iterator[list[Piece]]:
+        """Each row's title, and its text in each column. A `step` of n takes every nth row."""
+        rows = ((source, cells) for source in self.sources for _, cells in source.rows())
+        return (source.pieces(cells) for source, cells in islice(rows, 0, None, step))
 
-    def texts(self) -> Iterator[str]:
+    def texts(self, step: int = 1) -> Iterator[str]:
         """Each row's text, after its title."""
-        return ("\n".join(piece.text for piece in pieces) for pieces in self.pieces())
+        return ("\n".join(piece.text for piece in pieces) for pieces in self.pieces(step))
 
     def batches(self) -> Iterator[list[str]]:
         """The texts, in lists of a bounded size."""

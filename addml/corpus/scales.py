@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from addml.arrays import ranks
 from addml.corpus.ratings import parse_rating
 
 LOW, HIGH = "low", "high"
@@ -59,12 +60,13 @@ def best_by_labels(header: str, cells: Sequence[str]) -> str:
 
 def best_by_sentiment(ratings: np.ndarray, sentiment: np.ndarray) -> str:
     """From how each review's rating goes with its praise less its complaints, if that is clear."""
-    from scipy import stats
+    from scipy.special import betainc
 
     rated = np.isfinite(ratings)
     if rated.sum() < 3 or not np.ptp(ratings[rated]) or not np.ptp(sentiment[rated]):
         return ""
-    correlation, chance = stats.spearmanr(ratings[rated], sentiment[rated])
+    correlation = np.corrcoef(ranks(ratings[rated]), ranks(sentiment[rated]))[0, 1]  # Spearman's
+    chance = betainc((rated.sum() - 2) / 2, 0.5, 1 - correlation**2)  # two-sided, by Student's t
     is_clear = chance < _BY_CHANCE and abs(correlation) > _LEAST_CORRELATION
     return "" if not is_clear else HIGH if correlation > 0 else LOW
 

@@ -32,7 +32,8 @@ _END = re.compile(
     r")"
 )
 _ABBREVIATED = re.compile(
-    r"\b(?:abt|acc|acct|addr|admin|adv|amt|approx|appt|apt|asst|avg|batt|bal|conf|config|cust|dept"
+    r"\b(?=\w{2,6}+\. )"  # which spares most words the list
+    r"(?:abt|acc|acct|addr|admin|adv|amt|approx|appt|apt|asst|avg|batt|bal|conf|config|cust|dept"
     r"|diff|dist|doc|esp|est|etc|excl|exp|ext|fig|freq|gen|govt|hosp|hr|hrs|incl|info|inc|intl|lb"
     r"|lbs|ltd|max|mgmt|mgr|mic|min|mins|misc|mo|msg|nr|orig|oz|pkg|prev|prob|prof|qty|qual|rec"
     r"|ref|reg|rep|req|res|resp|sec|secs|serv|spec|sq|std|tech|tel|temp|ver|vol|wk|wks|yr|yrs"

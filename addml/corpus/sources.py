@@ -23,7 +23,7 @@ _TOTAL = re.compile(
 _FURNITURE = re.compile(  # what a page shows around a review
     r"The media could not be loaded\.\s*|^Video Player is loading\.\s*"
     r"|(?<![A-Z] )(?:(?:Read|See|Show) (?:[mM]ore|[lL]ess)|(?:READ|SEE|SHOW) MORE|Full Review)\W*$"
-    r"|(?:Read full review|Date of experience: .{6,20}|\w+ \w+ found this helpful)\W*$"
+    r"|(?:Read full review|Date of experience: .{6,20}|\b\w++ \w++ found this helpful)\W*$"
     r"|(?:(?<=…)|(?<=\.\.\.)) ?More$"
 )
 _TRANSLATED, _ORIGINAL = "(Translated by Google)", "(Original)"

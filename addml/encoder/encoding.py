@@ -1,27 +1,27 @@
 """Texts in, token states and text vectors out."""
 
+from __future__ import annotations
+
 import functools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-import jax
-import jax.numpy as jnp
 import numpy as np
-from tokenizers import Encoding
+from tokenizers import Encoding, Tokenizer
 
-from addml import devices
 from addml.arrays import Nested
 from addml.config import Config
 from addml.corpus.spelling import lower_in_place
 from addml.encoder.adapters import merge_adapter
-from addml.encoder.bert import Bert
-from addml.encoder.description import Source
+from addml.encoder.description import Source, damaged
 from addml.encoder.hub import locate
-from addml.encoder.packing import Batch, pack
-from addml.encoder.weights import in_precision, load_bert, load_tokenizer
-from addml.progress import track
+from addml.hardware import choose_precision
+
+if TYPE_CHECKING:
+    from addml.encoder.bert import Bert
+    from addml.encoder.forward import EncoderOnDevices
 
 _TEXTS_AT_ONCE = 32_768
 
@@ -41,13 +41,13 @@ class Encoded:
 
 
 class Encoder:
-    """A BERT-family model with its tokenizer. Its weights are read when they are first needed."""
+    """A BERT-family model with its tokenizer. Its weights, and JAX, load when first needed."""
 
     def __init__(
         self, source: Source, adapter: Nested | None = None, precision: str = "float32"
     ) -> None:
         self.source, self.adapter = source, adapter or {}
-        self.precision = devices.choose_precision(precision)
+        self.precision = choose_precision(precision)
         self._tokenizer = load_tokenizer(source)
 
     @property
@@ -108,42 +108,41 @@ class Encoder:
     def states(self, ids: list[list[int]]) -> np.ndarray:
         """[tokens, width] float16 states of these texts' tokens, one text after another."""
         states = np.empty((sum(map(len, ids)), self.source.width), np.float16)
-        for batch, result in self._run(ids, pooled=False):
+        for batch, result in self._on_devices.run(ids, pooled=False):
             states[batch.slots[batch.slots >= 0]] = result[batch.slots >= 0]
         return states
 
     def pooled(self, ids: list[list[int]]) -> np.ndarray:
         """[texts, width] vectors. They are pooled on the device, and no token's state leaves it."""
         vectors = np.zeros((len(ids), self.source.width), np.float32)
-        for batch, result in self._run(ids, pooled=True):
+        for batch, result in self._on_devices.run(ids, pooled=True):
             texts = np.unique(batch.texts[batch.texts >= 0])
             vectors[texts] = result[: len(texts)]
         return vectors
 
-    def _run(self, ids: list[list[int]], pooled: bool) -> Iterator[tuple[Batch, np.ndarray]]:
-        batches = pack(ids, devices.tokens_per_batch(), self.source.max_tokens)
-        bert, params = self.bert, self._placed_params
-
-        def forward(batch: Batch) -> np.ndarray:
-            rows = devices.place((batch.ids, batch.texts), devices.by_rows())
-            result = _states(bert, params, *rows)
-            if pooled:
-                members, count = batch.members()
-                members = devices.place(members, devices.by_rows())
-                result = _pool(self.source.pooling, count, result, members)
-            return devices.to_host(result)
-
-        results = track(devices.map_batches(forward, batches), "Encoding", len(batches))
-        return zip(batches, results, strict=True)
-
     @functools.cached_property
     def _loaded(self) -> tuple[Bert, Nested]:
+        from addml.encoder.weights import load_bert
+
         bert, params = load_bert(self.source)
         return bert, merge_adapter(params, self.adapter)
 
     @functools.cached_property
-    def _placed_params(self) -> Nested:
-        return devices.place(in_precision(self.params, self.precision), devices.everywhere())
+    def _on_devices(self) -> EncoderOnDevices:
+        from addml.encoder.forward import EncoderOnDevices
+
+        return EncoderOnDevices(self.source, self.bert, self.params, self.precision)
+
+
+@functools.lru_cache(maxsize=2)
+def load_tokenizer(source: Source) -> Tokenizer:
+    try:
+        tokenizer = Tokenizer.from_file(str(source.folder / "tokenizer.json"))
+    except Exception as error:  # tokenizers raises plain Exception
+        raise damaged(source.name, source.folder, error) from error
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(source.max_tokens)
+    return tokenizer
 
 
 def load_encoder(
@@ -154,23 +153,3 @@ def load_encoder(
     `precision` is that of its dense products, as in `Config`.
     """
     return Encoder(locate(str(name)), precision=precision)
-
-
-@functools.partial(jax.jit, static_argnums=0)
-def _states(bert: Bert, params: Nested, ids: jax.Array, texts: jax.Array) -> jax.Array:
-    with jax.default_matmul_precision(devices.precision_of(params["layer_0"]["up"]["kernel"])):
-        return jnp.asarray(bert.apply({"params": params}, ids, texts), "float16")
-
-
-@functools.partial(jax.jit, static_argnums=(0, 1))
-def _pool(how: str, count: int, states: jax.Array, members: jax.Array) -> jax.Array:
-    """[count, width] from [rows, tokens, width] states and each token's text; -1 is padding."""
-    states, members = states.reshape(members.size, -1).astype("float32"), members.ravel()
-    if how == "max":
-        return jax.ops.segment_max(states, members, count)
-    weights = members >= 0 if how == "mean" else members != jnp.roll(members, 1).at[0].set(-1)
-    sums = jax.ops.segment_sum(states * weights[:, None], members, count)
-    return (
-        sums
-        / jnp.maximum(jax.ops.segment_sum(weights.astype("float32"), members, count), 1)[:, None]
-    )

@@ -7,11 +7,11 @@ import jax
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer
 
 from addml.arrays import Nested
 from addml.encoder.bert import Bert
 from addml.encoder.description import Source, damaged
+from addml.encoder.encoding import load_tokenizer
 from addml.errors import InputError
 
 _PRODUCTS = {
@@ -23,17 +23,6 @@ _PRODUCTS = {
     "down": "output.dense",
 }
 _NORMS = {"mix_norm": "attention.output", "out_norm": "output"}
-
-
-@functools.lru_cache(maxsize=2)
-def load_tokenizer(source: Source) -> Tokenizer:
-    try:
-        tokenizer = Tokenizer.from_file(str(source.folder / "tokenizer.json"))
-    except Exception as error:  # tokenizers raises plain Exception
-        raise damaged(source.name, source.folder, error) from error
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(source.max_tokens)
-    return tokenizer
 
 
 def in_precision(params: Nested, precision: str) -> Nested:

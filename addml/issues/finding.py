@@ -12,7 +12,7 @@ from addml.issues.labels import Evidence, read_alone
 from addml.issues.points import blocks, issue_vectors
 from addml.issues.records import Coders, Issue, IssueCoder, Issues
 from addml.issues.settings import BY_WORDS, IssueSettings
-from addml.issues.statements import is_vague, judges
+from addml.issues.statements import judgements
 from addml.opinions.records import Opinions, sampling_keys
 from addml.progress import track
 from addml.tagger.reading import Tagger
@@ -24,7 +24,6 @@ from addml.vectors import unit
 
 _KINDS = {"complaints": (NEGATIVE, False), "wishes": (NEGATIVE, True), "praise": (POSITIVE, False)}
 _PRIOR_POINTS = 10
-_JUDGED = 300  # mentions of a cluster, which tell whether it is vague
 
 
 def find_issues(
@@ -99,8 +98,9 @@ class _Search:
     settings: IssueSettings
     kinds: dict[str, np.ndarray]  # the mentions of each, without verdicts and ignored phrases
     named: np.ndarray  # [mentions] the issue that edits give each, or an empty text
-    is_vague: np.ndarray  # [mentions] filled in as they are assigned
-    evidence: Evidence  # whose `fit` is too
+    judges: np.ndarray  # [mentions] as `judgements` has these two
+    is_vague: np.ndarray
+    evidence: Evidence  # whose `fit` is filled in as mentions are assigned
     review: np.ndarray  # [mentions]
     verdict_shares: np.ndarray  # [mentions] high where the phrase names the thing reviewed
 
@@ -112,13 +112,16 @@ class _Search:
         is_topic = (groups != topics.taxonomy.root) | (len(groups) == 1)
         names = np.full(len(mentions.row), "", object)
         names[list(named)] = list(named.values())
+        every = track(list(blocks(np.arange(len(names)))), "Reading clauses, blocks of mentions")
+        judges, is_vague = np.hstack([judgements(list(mentions.spans.take(x))) for x in every])
         return cls(
             opinions=opinions,
             tagger=tagger if opinions.vectors else None,
             settings=IssueSettings() if opinions.vectors else BY_WORDS,
             kinds=_kinds(opinions, (topics.labels >= 0) & is_topic[topics.labels], names),
             named=names,
-            is_vague=np.zeros(len(mentions.row), bool),
+            judges=judges,
+            is_vague=is_vague & ~names.astype(bool),
             evidence=Evidence.of(opinions),
             review=mentions.rows.review[mentions.row],
             verdict_shares=verdict_shares(opinions),
@@ -130,12 +133,9 @@ class _Search:
         for block in track(list(blocks(which)), "Finding issues, blocks of mentions"):
             vectors = issue_vectors(self.opinions, block, coder.topic_weight)
             exemplar, self.evidence.fit[block] = coder.nearest(vectors)
-            near = block[exemplar >= 0]
-            self.is_vague[near] = [is_vague(*x) for x in self.opinions.mentions.spans.take(near)]
             for i in np.flatnonzero(self.named[block].astype(bool)):
                 name = self.named[block[i]]
                 exemplar[i] = coder.labels.index(name) if name in coder.labels else -1
-                self.is_vague[block[i]] = False
             found.append(exemplar)
         return np.concatenate(found)
 
@@ -224,8 +224,7 @@ class _Search:
             return {}
         if self.verdict_shares[mentions].mean() >= self.settings.subject_share:
             return {}
-        spans = self.opinions.mentions.spans.take(mentions[:: 1 + len(mentions) // _JUDGED])
-        is_vague = np.mean([judges(*span) for span in spans]) >= self.settings.vague_share
+        is_vague = self.judges[mentions].mean() >= self.settings.vague_share
         return {} if is_vague else self.evidence.offers(specific)
 
     def _reviews(self, mentions: np.ndarray) -> int:

@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.stats import rankdata
 
+from addml.arrays import ranks
 from addml.corpus.ratings import NEGATIVE, NEUTRAL
 from addml.corpus.spelling import UNSPACED
 from addml.issues.statements import NOT, clause, telling_words, wordings, words_of
 from addml.opinions import lexicons, parts_of_speech
 from addml.opinions.records import Opinions
+from addml.reusable import reusable
 from addml.tagger.reading import Tagger
 from addml.vectors import unit
 
@@ -55,27 +56,23 @@ class Evidence:
         ratings = mentions.rows.ratings[mentions.row]
         rated, leaning = np.isfinite(ratings), np.zeros(len(spans))
         if rated.any():  # from -1 to 1
-            leaning[rated] = 2 * (rankdata(ratings[rated]) - 0.5) / rated.sum() - 1
+            leaning[rated] = 2 * (ranks(ratings[rated]) - 0.5) / rated.sum() - 1
         sureness = opinions.confidence + leaning * (opinions.polarity - NEUTRAL) / 2
         return cls(opinions, np.zeros(len(spans), np.float32), is_alone, sureness)
 
     def offers(self, mentions: np.ndarray) -> dict[str, float]:
-        """The few wordings that could best head these mentions, each with its worth.
-
-        A good one is whole and short, is surely of their polarity, and uses the words that the
-        others use.
-        """
+        """The few wordings that could best head these mentions, each with its worth."""
         merit = self.fit[mentions] + self.sureness[mentions] / 2
         order = np.argsort(-merit, kind="stable")[:_MENTIONS_READ]
-        spans = list(self.opinions.mentions.spans.take(mentions[order]))
-        uses = Counter(w for span in spans for w in telling_words(span[0][clause(*span)]))
-        shares = {word: (count - 0.5) / len(spans) for word, count in uses.items()}
-        offers: dict[str, float] = {}
-        for mention, own, span in zip(mentions[order], merit[order], spans, strict=True):
-            for text, form in self._whole_wordings(mention, *span):
-                worth = 0.8 * own + form + _agreement(telling_words(text), shares)
-                offers[text] = max(worth, offers.get(text, worth))
-        return dict(sorted(offers.items(), key=lambda offer: (-offer[1], offer[0]))[:_OFFERS])
+        read = mentions[order]
+        spans = list(self.opinions.mentions.spans.take(read))
+        best = _best_wordings(
+            spans, merit[order], self.opinions.polarity[read], self.is_alone[read]
+        )
+        return {
+            _as_label(list(wordings(*spans[int(mention)]))[int(number)][0]): worth
+            for mention, number, worth in best.tolist()
+        }
 
     def quote(self, mentions: np.ndarray) -> int:
         """A sure mention that is on the point, in a sentence of a readable length."""
@@ -85,27 +82,51 @@ class Evidence:
         merit += self.is_alone[mentions] / 10 - np.abs(np.log(lengths / _QUOTE_LENGTH)) / 4
         return int(mentions[merit.argmax()])
 
-    def _whole_wordings(
-        self, mention: int, sentence: str, start: int, end: int
-    ) -> Iterator[tuple[str, float]]:
-        """Those of one mention that can stand alone, each with how good its form is."""
-        polarity = self.opinions.polarity[mention]
-        is_english = parts_of_speech.is_english(words_of(sentence))
-        for text, is_whole in wordings(sentence, start, end):
-            words = words_of(_UNSPACED_WORD.sub(r" \g<0> ", text))
-            if not _FEWEST_WORDS - is_whole <= len(words) <= _MOST_WORDS:
-                continue
-            if len(text) > _MOST_CHARACTERS or (is_english and _is_fragment(words)):
-                continue
-            form = 0.15 * (is_whole and self.is_alone[mention]) + 0.15 * _shows(polarity, words)
-            form -= 0.04 * max(len(words) - _IDEAL_WORDS, 0) + 0.1 * (len(words) < 3)
-            form += 0.4 * ("too" in words[:-1]) - 0.4 * (words[0] in _NO_SUBJECT)
-            form -= 0.2 * (is_english and _is_misspelt(words))
-            form -= 0.3 * (not lexicons.word_list("verdicts").isdisjoint(words))
-            form -= 0.15 * bool(_ONE_CASE.search(text.lower()))
-            text = text.lower() if text.isupper() else text
-            form -= 0.1 * (is_english and bool(_CAPITAL_INSIDE.search(text)))
-            yield text[0].upper() + text[1:], form
+
+@reusable
+def _best_wordings(
+    spans: list[tuple[str, int, int]], merit: np.ndarray, polarity: np.ndarray, is_alone: np.ndarray
+) -> np.ndarray:
+    """[offers, 3] a position in `spans`, one among that span's `wordings`, and its worth.
+
+    A good one is whole and short, is surely of their polarity, and uses the words that the others
+    use.
+    """
+    uses = Counter(word for span in spans for word in telling_words(span[0][clause(*span)]))
+    shares = {word: (count - 0.5) / len(spans) for word, count in uses.items()}
+    offers: dict[str, tuple[float, int, int]] = {}
+    for i, span in enumerate(spans):
+        for number, label, form in _whole_wordings(span, polarity[i], is_alone[i]):
+            worth = 0.8 * merit[i] + form + _agreement(telling_words(label), shares)
+            offers[label] = max((worth, i, number), offers.get(label, (worth, i, number)))
+    best = sorted(offers, key=lambda label: (-offers[label][0], label))[:_OFFERS]
+    return np.array([(i, number, worth) for worth, i, number in map(offers.__getitem__, best)])
+
+
+def _whole_wordings(
+    span: tuple[str, int, int], polarity: int, is_alone: bool
+) -> Iterator[tuple[int, str, float]]:
+    """The `wordings` that can stand alone: the position, label and form of each."""
+    is_english = parts_of_speech.is_english(words_of(span[0]))
+    for number, (text, is_whole) in enumerate(wordings(*span)):
+        words = words_of(_UNSPACED_WORD.sub(r" \g<0> ", text))
+        if not _FEWEST_WORDS - is_whole <= len(words) <= _MOST_WORDS:
+            continue
+        if len(text) > _MOST_CHARACTERS or (is_english and _is_fragment(words)):
+            continue
+        form = 0.15 * (is_whole and is_alone) + 0.15 * _shows(polarity, words)
+        form -= 0.04 * max(len(words) - _IDEAL_WORDS, 0) + 0.1 * (len(words) < 3)
+        form += 0.4 * ("too" in words[:-1]) - 0.4 * (words[0] in _NO_SUBJECT)
+        form -= 0.2 * (is_english and _is_misspelt(words))
+        form -= 0.3 * (not lexicons.word_list("verdicts").isdisjoint(words))
+        form -= 0.15 * bool(_ONE_CASE.search(text.lower()))
+        form -= 0.1 * (is_english and bool(_CAPITAL_INSIDE.search(_as_label(text))))
+        yield number, _as_label(text), form
+
+
+def _as_label(text: str) -> str:
+    text = text.lower() if text.isupper() else text
+    return text[0].upper() + text[1:]
 
 
 def read_alone(

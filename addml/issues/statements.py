@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
 from addml.opinions import lexicons, parts_of_speech
 from addml.opinions.inflection import fold_inflections
 from addml.recipes.rules.nearby import NEGATIONS
+from addml.reusable import reusable
 
 _STOP = r"[;!?¡¿()\[\]\"“”，。、；：！？…]|[,.:](?!\d)|\s[-–—]+\s|[–—]|[^\w\s\x21-\x7e£€°]"
 _TURN = r"\b(?:but|however|although|though|whereas|except|(?:is|was) that|aber|pero|mais)\b"
@@ -83,6 +86,14 @@ def is_vague(sentence: str, start: int, end: int) -> bool:
     nouns = {word for word, tag in zip(phrase, tags, strict=True) if tag in "NG"}
     rest = [word for word in words if word not in verdicts and word not in nouns]
     return telling_words(" ".join(rest)) <= {NOT}
+
+
+@reusable
+def judgements(spans: list[tuple[str, int, int]]) -> np.ndarray:
+    """[2, spans] whether each `judges`, and whether it `is_vague`."""
+    judging = [judges(*span) for span in spans]
+    vague = [does and is_vague(*span) for does, span in zip(judging, spans, strict=True)]
+    return np.array([judging, vague], bool)
 
 
 def words_of(text: str) -> list[str]:

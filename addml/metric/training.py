@@ -27,6 +27,7 @@ def train(
     seed: int = 0,
     workdir: str | os.PathLike[str] | None = None,
     settings: Mapping[str, object] | None = None,
+    on_round: Callable[[Params, np.ndarray], None] | None = None,
 ) -> tuple[Params, np.ndarray]:
     """Take one step of the optimiser for each batch.
 
@@ -40,6 +41,7 @@ def train(
         workdir: a folder for checkpoints. The same call then goes on from the newest one, and a
             call with other data, shapes or `settings` is refused.
         settings: what else defines the run, as JSON values.
+        on_round: called every 50 steps and at the end, with what `train` would then return.
 
     Returns:
         The trained parameters, and [steps] the loss before each step.
@@ -71,6 +73,8 @@ def train(
             history = np.concatenate([history, devices.to_host(losses)])
             if checkpoints:
                 checkpoints.save(state, history, stretch)
+            if on_round:
+                on_round(jax.device_get(state.params), history)
     return jax.device_get(state.params), history
 
 

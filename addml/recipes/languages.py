@@ -1,9 +1,8 @@
 """Whether an input needs the multilingual models."""
 
 from collections import Counter
-from itertools import islice
 
-from addml.corpus.languages import ENGLISH, UNKNOWN, count_languages, language_of
+from addml.corpus.languages import ENGLISH, UNKNOWN, count_languages, languages_of
 from addml.corpus.reviews import Reviews
 from addml.errors import some
 
@@ -16,10 +15,11 @@ _NAMED_SHARE = 0.02
 def sample_languages(reviews: Reviews) -> Counter[str]:
     """Of rows from all over the input. Those too short to tell are judged a few at a time."""
     step = (len(reviews.rows.ids) // _SAMPLE) | 1
-    texts = [text for text in islice(reviews.texts(), 0, None, step) if text]
-    short = [text for text in texts if language_of(text) == UNKNOWN]
+    texts = list(filter(None, reviews.texts(step)))
+    languages = languages_of(texts).tolist()
+    short = [text for text, language in zip(texts, languages, strict=True) if language == UNKNOWN]
     runs = (short[at : at + _SHORT_AT_ONCE] for at in range(0, len(short), _SHORT_AT_ONCE))
-    return count_languages([*texts, *map("\n".join, runs)])
+    return Counter(filter(None, languages)) + count_languages(map("\n".join, runs))
 
 
 def is_multilingual(languages: Counter[str]) -> bool:

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import stats
+from scipy.special import ndtri
 
 from addml.arrays import digest
 from addml.corpus.dates import names_time, read_dates
@@ -63,7 +63,7 @@ def page_data(analysis: Analysis, findings: Findings, room: Room) -> dict[str, A
         for name, found in zip(topics.groups, analysis.attended, strict=True)
     }
     issue_items = range(len(findings.nodes), len(findings.nodes) + len(findings.issues))
-    trend_bar = float(stats.norm.isf(FALSE_FLAG / 2 / (len(shown) + len(issue_items))))
+    trend_bar = -float(ndtri(FALSE_FLAG / 2 / (len(shown) + len(issue_items))))
     values = {
         "run": digest([mentions.phrases, topics.groups, topics.labels, asdict(analysis.edits)])[
             :16

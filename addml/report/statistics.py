@@ -1,7 +1,8 @@
 """Intervals, what criticism costs in ratings, and which differences are beyond chance."""
 
 import numpy as np
-from scipy import sparse, stats
+from scipy import sparse
+from scipy.special import ndtr, ndtri, stdtrit
 
 from addml.report.counting import Counts
 
@@ -9,6 +10,7 @@ FALSE_FLAG = 0.05
 """The chance of any false flag in a family of tests."""
 
 _LEVEL = 0.95
+_Z = float(ndtri((1 + _LEVEL) / 2))
 _BORROWED = 4, 30  # degrees of freedom that an item's variance takes from all, if large; if small
 _LEAST_RATED = 5  # reviews that criticise a topic, and that do not
 _LARGE_VARIANCE = 25.0  # past which a count is as good as normal
@@ -16,8 +18,9 @@ _LARGE_VARIANCE = 25.0  # past which a count is as good as normal
 
 def share_interval(count: int, total: int) -> tuple[float, float]:
     """Wilson's interval."""
-    interval = stats.binomtest(int(count), int(total)).proportion_ci(_LEVEL, "wilson")
-    return float(interval.low), float(interval.high)
+    middle = (count + _Z**2 / 2) / (total + _Z**2)
+    margin = _Z * (count * (total - count) / total + _Z**2 / 4) ** 0.5 / (total + _Z**2)
+    return float(middle - margin if count else 0), float(middle + margin if count < total else 1)
 
 
 def rating_effects(
@@ -78,7 +81,7 @@ def _margin(influence: np.ndarray, residuals: np.ndarray, freedom: int) -> float
     robust = weights @ np.square(residuals) * len(residuals) / freedom
     plain = weights.sum() * (residuals @ residuals) / freedom
     variance = max((resting_on * robust + n * plain) / (resting_on - 1 + n) for n in _BORROWED)
-    return stats.t.ppf((1 + _LEVEL) / 2, min(max(resting_on - 1, 1), freedom)) * variance**0.5
+    return stdtrit(min(max(resting_on - 1, 1), freedom), (1 + _LEVEL) / 2) * variance**0.5
 
 
 def steadied(effects: np.ndarray) -> np.ndarray:
@@ -91,7 +94,7 @@ def steadied(effects: np.ndarray) -> np.ndarray:
     if known.sum() < 2:
         return effects[:, 0]
     effect, _, high = effects[known].T
-    variance = np.square((high - effect) / stats.norm.ppf((1 + _LEVEL) / 2))
+    variance = np.square((high - effect) / _Z)
     variance = np.maximum(variance, np.median(variance) / 100 + 1e-12)
     weight = 1 / variance
     excess = weight @ np.square(effect - np.average(effect, weights=weight)) - (len(effect) - 1)
@@ -151,13 +154,15 @@ def compare_part(
         return 1.0, 0
     sign = int(np.sign(found - mean))
     if variance > _LARGE_VARIANCE:
-        return float(2 * stats.norm.sf((abs(found - mean) - 0.5) / variance**0.5)), sign
+        return float(2 * ndtr((0.5 - abs(found - mean)) / variance**0.5)), sign
     if abs(found - mean) < 1.5 * variance**0.5:  # no correction could let this pass
         return 1.0, sign
+    from scipy.stats import hypergeom  # slow to load, and seldom needed
+
     chances = np.ones(1)
     for band in np.flatnonzero(drawn * critics):
         possible = np.arange(min(drawn[band], critics[band]) + 1)
         chances = np.convolve(
-            chances, stats.hypergeom.pmf(possible, reviews[band], critics[band], drawn[band])
+            chances, hypergeom.pmf(possible, reviews[band], critics[band], drawn[band])
         )
     return float(2 * min(chances[: found + 1].sum(), chances[found:].sum())), sign

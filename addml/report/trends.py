@@ -3,7 +3,7 @@
 from itertools import groupby
 
 import numpy as np
-from scipy import stats
+from scipy.special import ndtr
 
 from addml.report.statistics import compare_part, holm
 
@@ -73,5 +73,5 @@ def flag_trends(
     is_tested = (variance > 0) & (found.sum(axis=1) >= LEAST_RAISING)
     flags = np.zeros(len(raising), int)
     z = slope[is_tested] / np.sqrt(variance[is_tested])
-    flags[is_tested] = np.sign(z) * holm(2 * stats.norm.sf(np.abs(z)), level)
+    flags[is_tested] = np.sign(z) * holm(2 * ndtr(-np.abs(z)), level)
     return flags

@@ -25,7 +25,7 @@ def cosine_kmeans(vectors: np.ndarray, trial: Trial) -> Clusterings:
     """k-means on rows of length 1, as the paper runs its baselines."""
     x, found = unit(vectors), []
     for split in trial.splits:
-        runs = [KMeans(split.groups, n_init=1, random_state=run) for run in range(trial.runs)]
+        runs = [KMeans(split.groups, n_init=1, random_state=seed) for seed in trial.seeds]
         found.append([run.fit_predict(x[split.scored]) for run in runs])
     return found
 
@@ -37,7 +37,8 @@ def bag_of_words(trial: Trial) -> Clusterings:
 
 def plain_embeddings(trial: Trial) -> np.ndarray:
     """The encoder's vector of each phrase alone."""
-    encoder = load_encoder(trial.adjust(RECIPES["default"]).encoder)
+    config = trial.adjust(RECIPES["default"])
+    encoder = load_encoder(config.encoder, config.precision)
     return unit(encoder.embed(trial.data.mentions.phrases))
 
 
@@ -96,8 +97,6 @@ def cc_kmeans(trial: Trial) -> Clusterings:
     x, found = unit(context_counts(trial.data.mentions)), []
     for split in trial.splits:
         capacity = int(np.ceil(_CAPACITY * len(split.scored) / split.groups))
-        runs = range(trial.runs)
-        found.append(
-            [capacity_kmeans(x[split.scored], split.groups, capacity, run) for run in runs]
-        )
+        scored = x[split.scored]
+        found.append([capacity_kmeans(scored, split.groups, capacity, s) for s in trial.seeds])
     return found

@@ -97,6 +97,7 @@ def df_lda(trial: Trial) -> Clusterings:
         chain = functools.partial(
             gibbs, split.groups, int(document.max()) + 1, document, word, component
         )
-        counts = jax.vmap(chain)(jax.random.split(jax.random.key(split.seed), trial.runs))
+        keys = jax.random.split(jax.random.key(trial.seed + split.seed), trial.runs)
+        counts = jax.vmap(chain)(keys)
         found.append(list(np.asarray(counts[:, : len(phrases)].argmax(axis=2))))
     return found

@@ -1,7 +1,7 @@
 """How well a tagger does on a domain that it was not trained on."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from sklearn.cluster import KMeans
@@ -14,24 +14,49 @@ from addml.tagger.tags import tag_table
 from addml.vectors import unit
 
 
-def score_tagger(tagger: Tagger, domain: Domain) -> dict[str, float]:
-    """Each score from 0 to 1.
-
-    "spans" is the F1 with which an opinion is found: a phrase of its polarity overlaps its own.
-    The others judge the labelled phrases. "polarity" and "wish" are balanced accuracies. "topics"
-    and "issues" are the AMI of k-means on those vectors, and "names" is the share of mentions that
-    are nearest to their own topic's name. "coded" is the F1 of each sentence's topics and
-    polarities, where each opinion that is found takes the nearest name. It leaves verdicts out.
-    """
-    texts = [sentence.text for sentence in domain.sentences]
+def labelled_opinions(domain: Domain) -> tuple[list[tuple[int, Label]], np.ndarray]:
+    """Each praise and complaint after its sentence's number, and a table of their places."""
     opinions = [
         (number, label)
         for number, sentence in enumerate(domain.sentences)
         for label in sentence.labels
         if label.phrase and label.polarity != NEUTRAL
     ]
+    return opinions, tag_table((number, x.phrase) for number, x in opinions if x.phrase)
+
+
+def topic_names(labels: Iterable[Label]) -> list[str]:
+    return sorted({label.topic for label in labels} - {"", OVERALL})
+
+
+def score_vectors(
+    labels: Sequence[Label], topics: np.ndarray, issues: np.ndarray, names: np.ndarray
+) -> dict[str, float]:
+    """How well [labels, width] vectors part a domain's topics and its issues, each from 0 to 1.
+
+    "topics" and "issues" are the AMI of k-means on those vectors. "names" is the share of mentions
+    that are nearest to their own topic, among the vectors of the `topic_names`.
+    """
+    gold = np.array(["" if label.topic == OVERALL else label.topic for label in labels])
+    nearest = _nearest(topics, names, topic_names(labels))
+    return {
+        "topics": _agreement(topics, gold),
+        "issues": _agreement(issues, np.array([label.issue for label in labels])),
+        "names": float(np.mean((nearest == gold)[gold != ""])),
+    }
+
+
+def score_tagger(tagger: Tagger, domain: Domain) -> dict[str, float]:
+    """Each score from 0 to 1.
+
+    "spans" is the F1 with which an opinion is found: a phrase of its polarity overlaps its own.
+    "polarity" and "wish" are balanced accuracies on the labelled phrases, and `score_vectors`
+    judges those too. "coded" is the F1 of each sentence's topics and polarities, where each opinion
+    that is found takes the nearest name. It leaves verdicts out.
+    """
+    texts = [sentence.text for sentence in domain.sentences]
+    opinions, places = labelled_opinions(domain)
     labels = [label for _, label in opinions]
-    places = tag_table((number, label.phrase) for number, label in opinions if label.phrase)
     found, judged = _joined(tagger.read(texts)), _joined(tagger.read(texts, places))
     polarity = np.array([label.polarity for label in labels])
     wish = np.array([bool(label.wish) for label in labels])[polarity == NEGATIVE]
@@ -40,22 +65,19 @@ def score_tagger(tagger: Tagger, domain: Domain) -> dict[str, float]:
         "polarity": _balanced(polarity == POSITIVE, judged.tags["polarity"] == POSITIVE),
         "wish": _balanced(wish, judged.tags["wish"][polarity == NEGATIVE] > 0.5),
     }
-    topics = np.array(["" if label.topic == OVERALL else label.topic for label in labels])
-    if not (names := sorted(set(topics) - {""})):
+    if not (names := topic_names(labels)):
         return scores
 
-    def nearest_name(vectors: np.ndarray) -> np.ndarray:
-        return np.array(names)[(unit(vectors) @ tagger.embed(names).T).argmax(axis=1)]
-
+    of_names = tagger.embed(names)
+    scores |= score_vectors(labels, judged.topics, judged.issues, of_names)
     gold = {(n, x.topic, x.polarity) for n, x in opinions if x.topic != OVERALL}
-    coded = zip(found.tags, nearest_name(found.topics), strict=True)
+    coded = zip(found.tags, _nearest(found.topics, of_names, names), strict=True)
     ours = {(tag["sentence"], name, tag["polarity"]) for tag, name in coded if tag["verdict"] < 0.5}
-    return scores | {
-        "topics": _agreement(judged.topics, topics),
-        "issues": _agreement(judged.issues, np.array([label.issue for label in labels])),
-        "names": float(np.mean((nearest_name(judged.topics) == topics)[topics != ""])),
-        "coded": 2 * len(gold & ours) / (len(gold) + len(ours)),
-    }
+    return scores | {"coded": 2 * len(gold & ours) / (len(gold) + len(ours))}
+
+
+def _nearest(vectors: np.ndarray, of_names: np.ndarray, names: list[str]) -> np.ndarray:
+    return np.array(names)[(unit(vectors) @ unit(of_names).T).argmax(axis=1)]
 
 
 def _joined(blocks: Iterable[Tagged]) -> Tagged:

@@ -24,10 +24,13 @@ from addml.recipes.windows.sampling import Sampling, choose_embedder, feature_bl
 from addml.research.scores import SCORES, all_scores
 from addml.research.sets import LabelledSet
 from addml.store.reuse import CachedEncoder
-from addml.store.stages import Recipe, new_recipe
+from addml.store.stages import new_recipe
 from addml.topics.grouping import cluster_phrases
 from addml.topics.sample import draw_sample
 from addml.topics.settings import TopicSettings
+
+UNUSED_FIELDS = ("finder", "tagger_budget", "correction_weight", "tree_cost")
+"""Those of `Config` for stages that the protocol lacks. Every other field reaches the run."""
 
 
 class Split(NamedTuple):
@@ -48,6 +51,21 @@ class Trial:
     runs: int
     adjust: Callable[[Config], Config] = lambda config: config
     """Applies the settings that were given as flags."""
+
+    @property
+    def seed(self) -> int:
+        return self.adjust(Config()).seed
+
+    @property
+    def seeds(self) -> range:
+        """One for each run of a method that starts at random."""
+        return _seeds(self.seed, self.runs)
+
+
+def _seeds(seed: int, runs: int) -> range:
+    """Two seeds share no run."""
+    first = seed * runs % 2**31
+    return range(first, first + runs)
 
 
 Clusterings = list[list[np.ndarray]]
@@ -81,13 +99,14 @@ def score_runs(data: LabelledSet, split: Split, runs: list[np.ndarray]) -> dict[
 
 
 @functools.lru_cache(maxsize=1)
-def load_encoder(name: str) -> Encoder:
-    return CachedEncoder(locate(name))
+def load_encoder(name: str, precision: str) -> Encoder:
+    return CachedEncoder(locate(name), None, precision)
 
 
-def recipe_of(config: Config) -> Recipe:
+def recipe_of(config: Config) -> HeadRecipe | WindowsRecipe:
     """What gives a config's vectors, for mentions that are given."""
-    return new_recipe(models_of(replace(config, finder="rules", tagger=SHIPPED)))
+    finder = "rules" if config.tagger == SHIPPED else "tagger"  # one's own gives the vectors too
+    return new_recipe(models_of(replace(config, finder=finder)))
 
 
 def recipe_embedder(data: LabelledSet, config: Config) -> Embedder:
@@ -101,10 +120,10 @@ def features_of(data: LabelledSet, config: Config) -> Features:
 
 
 def _reading(config: Config) -> Config:
-    names = "precision encoder adapter word_vectors word_dim".split() + list(
-        vars(Sampling.of(config))
-    )
-    return Config(vectors="windows", **{name: getattr(config, name) for name in names})
+    """With the defaults for the network and all that follows it, so that methods share features."""
+    names = list(vars(config))
+    later = {name: getattr(Config, name) for name in names[names.index("composer") :]}
+    return replace(config, vectors="windows", **later)
 
 
 @functools.lru_cache(maxsize=3)
@@ -148,7 +167,7 @@ def group_scored(
     settings = TopicSettings(config.neighbours, config.start)
     among = np.isin(data.mentions.phrase, split.scored)
     sample = draw_sample(unjudged(data.mentions), points, among, settings.sample)
-    seeds = range(runs if settings.start == "random" else 1)  # other starts always agree
+    seeds = _seeds(config.seed, runs if settings.start == "random" else 1)  # others always agree
     return [
         cluster_phrases(sample, split.groups, points.pretrained, replace(settings, seed=seed))
         for seed in seeds

@@ -4,6 +4,7 @@ import csv
 import html
 import re
 import tarfile
+import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -84,17 +85,14 @@ def _rows(tables: list[Table]) -> tuple[list[list[Any]], dict[str, list[str]]]:
     }
 
 
-def hu_liu(domain: str, groups: Mapping[str, Sequence[str]]) -> Source:
-    """One domain of Hu and Liu's reviews, through NLTK, with the given groups of its phrases."""
-    from nltk.corpus import product_reviews_1 as corpus
-
+def hu_liu(archive: Path, domain: str, groups: Mapping[str, Sequence[str]]) -> Source:
+    """One domain of Hu and Liu's reviews, from NLTK's archive, with these groups of its phrases."""
     try:
-        names = [name for name in corpus.fileids() if name.startswith(HU_LIU[domain])]
-    except LookupError as error:
-        raise InputError(
-            "Install the reviews: python -m nltk.downloader product_reviews_1"
-        ) from error
-    lines = [line for name in names for line in corpus.raw(name).splitlines()]
+        with zipfile.ZipFile(archive) as files:
+            names = [x for x in sorted(files.namelist()) if Path(x).name.startswith(HU_LIU[domain])]
+            lines = [line for name in names for line in files.read(name).decode().splitlines()]
+    except zipfile.BadZipFile as error:
+        raise InputError(f"{archive.name} is not a whole zip archive ({error}).") from error
     label = {fold(phrase): group for group, phrases in groups.items() for phrase in phrases}
     rows = _rows([tagged.read_hu_liu(domain, lines)])[0]
     return Source([[*row, label.get(fold(row[2]), "")] for row in rows])

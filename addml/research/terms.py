@@ -38,7 +38,7 @@ def term_mentions(folder: Path, terms: list[str]) -> tuple[Mentions, list[str]]:
 
 def paper_vectors(config: Config, corpus: list[str], terms: list[str]) -> np.ndarray:
     """General vectors, from the config's source, beside GloVe trained on the domain's reviews."""
-    encoder = load_encoder(config.encoder) if config.needs_encoder else None
+    encoder = load_encoder(config.encoder, config.precision) if config.needs_encoder else None
     width, seed = config.word_dim, config.seed
     general = word_vectors(
         config.word_vectors, corpus, terms, width=width, seed=seed, encoder=encoder

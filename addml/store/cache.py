@@ -10,7 +10,7 @@ import os
 import sys
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,7 +19,9 @@ import platformdirs
 
 from addml.arrays import Nested, digest, flatten, nest
 from addml.errors import InputError
+from addml.hardware import several_hosts
 from addml.opinions import lexicons
+from addml.reusable import keeper
 
 _DEFAULT_MEGABYTES = 2000
 _ARRAYS = "vectors"
@@ -87,9 +89,23 @@ def entry(name: str) -> Entry:
     return Entry(cache_folder() / _ARRAYS / f"{name}.npz" if _limit() else None)
 
 
+@contextlib.contextmanager
+def whole_run() -> Iterator[None]:
+    """Keeps what `reusable` functions give.
+
+    Nothing is evicted until the run has ended well, so that one of any size can resume.
+    """
+    token = keeper.set(kept)
+    try:
+        yield
+    finally:
+        keeper.reset(token)
+    trim()
+
+
 def trim() -> None:
     """Bring the entries back under their share of the limit."""
-    if limit := _limit():
+    if (limit := _limit()) and not keeper.get():
         with contextlib.suppress(OSError):
             _evict((cache_folder() / _ARRAYS).glob("*.npz"), 0.9 * limit)
 
@@ -100,6 +116,11 @@ def cached(name: str, compute: Callable[[], Nested]) -> Nested:
         place.save(arrays := compute())
         trim()
     return arrays
+
+
+def kept(inputs: Iterable[object], compute: Callable[[], Nested]) -> Nested:
+    """`cached`, under the `key` of all that a step reads. No host of several may skip its share."""
+    return compute() if several_hosts() else cached(key(*inputs), compute)
 
 
 def _limit() -> float:

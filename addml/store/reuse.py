@@ -5,44 +5,36 @@ Each key lists all that its step reads, besides addml's own code.
 
 import functools
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 import numpy as np
 
-from addml import devices
 from addml.arrays import Nested, digest, flatten
 from addml.encoder.encoding import Encoder
 from addml.opinions.records import Mentions
 from addml.recipes.rules.finder import RuleFinder
 from addml.recipes.rules.sentiment import Sentiment
-from addml.recipes.windows.fitting import Learner
-from addml.recipes.windows.records import Features, Metric
-from addml.store import cache
+from addml.store.cache import kept
 from addml.tagger.labels import Sentence
 from addml.tagger.reading import Tagged, Tagger
 from addml.tagger.settings import TuningSettings
 
 
-def _kept(inputs: Iterable[object], compute: Callable[[], Nested]) -> Nested:
-    """Several hosts compute together, so none of them may skip its share."""
-    return compute() if devices.several_hosts() else cache.cached(cache.key(*inputs), compute)
-
-
 class CachedEncoder(Encoder):
     def states(self, ids: list[list[int]]) -> np.ndarray:
         compute = super().states
-        return _kept(("states", _identity(self), ids), lambda: {"states": compute(ids)})["states"]
+        return kept(("states", _identity(self), ids), lambda: {"states": compute(ids)})["states"]
 
     def pooled(self, ids: list[list[int]]) -> np.ndarray:
         compute = super().pooled
-        return _kept(("pooled", _identity(self), ids), lambda: {"vectors": compute(ids)})["vectors"]
+        return kept(("pooled", _identity(self), ids), lambda: {"vectors": compute(ids)})["vectors"]
 
 
 class CachedTagger(Tagger):
     def read_block(self, sentences: Sequence[str], places: np.ndarray | None) -> Tagged:
         compute, inputs = super().read_block, ("tag", self.identity, places, *sentences)
-        return Tagged(**_kept(inputs, lambda: compute(sentences, places)._asdict()))
+        return Tagged(**kept(inputs, lambda: compute(sentences, places)._asdict()))
 
     @functools.cached_property
     def identity(self) -> str:
@@ -60,7 +52,7 @@ def tuned_tagger(tagger: Tagger, sentences: Sequence[Sentence], settings: Tuning
 
         return tune_tagger(Encoder(source, None, precision), weights, sentences, settings)
 
-    arrays = _kept(("tune", tagger.identity, asdict(settings), *map(repr, sentences)), compute)
+    arrays = kept(("tune", tagger.identity, asdict(settings), *map(repr, sentences)), compute)
     threshold = weights.settings["threshold"] * settings.threshold_share
     tuned = replace(weights, arrays=arrays, settings=weights.settings | {"threshold": threshold})
     return CachedTagger(source, tuned, precision)
@@ -70,7 +62,7 @@ class CachedRuleFinder(RuleFinder):
     def scan(self, listed: list[str] | None) -> list[np.ndarray]:
         compute, inputs = super().scan, ("scan", self.reviews.digest, listed)
         return list(
-            _kept(inputs, lambda: {str(i): x for i, x in enumerate(compute(listed))}).values()
+            kept(inputs, lambda: {str(i): x for i, x in enumerate(compute(listed))}).values()
         )
 
     def train(self, mentions: Mentions) -> Sentiment:
@@ -81,32 +73,15 @@ class CachedRuleFinder(RuleFinder):
             return vars(trained) | {"words": json.dumps(trained.words).encode()}
 
         encoder = self.encoder and _identity(self.encoder)
-        kept = _kept(("sentiment", mentions.digest, encoder, int(self.seed)), compute)
-        words = json.loads(bytes(kept["words"]))
-        return Sentiment(words, kept["weights"], kept["opinion"], float(kept["bias"]))
+        arrays = kept(("sentiment", mentions.digest, encoder, int(self.seed)), compute)
+        words = json.loads(bytes(arrays["words"]))
+        return Sentiment(words, arrays["weights"], arrays["opinion"], float(arrays["bias"]))
 
     def judge(self, sentiment: Sentiment, mentions: Mentions) -> tuple[np.ndarray, np.ndarray]:
         compute, names = super().judge, ("polarity", "confidence")
         inputs = "judge", mentions.digest, *vars(sentiment).values()
-        kept = _kept(inputs, lambda: dict(zip(names, compute(sentiment, mentions), strict=True)))
-        return kept["polarity"], kept["confidence"]
-
-
-class CachedLearner(Learner):
-    """A user's own code has no key, so it always runs."""
-
-    def learn(self, features: Features, labels: np.ndarray | None = None) -> Metric:
-        learn = super().learn
-        if self.config.code:
-            return learn(features, labels)
-
-        def compute() -> Nested:
-            learned = learn(features, labels)
-            return {"params": learned.params, "views": learned.views}
-
-        inputs = asdict(self.config), features.phrases, *features.arrays, labels, devices.stamp()
-        kept = _kept(("learn", *inputs), compute)
-        return Metric(self.config, kept["params"], kept.get("views", {}))
+        arrays = kept(inputs, lambda: dict(zip(names, compute(sentiment, mentions), strict=True)))
+        return arrays["polarity"], arrays["confidence"]
 
 
 def _identity(encoder: Encoder) -> str:

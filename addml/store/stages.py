@@ -1,7 +1,10 @@
 """The finder and the recipe that chosen or saved models call for, each wrapped in the cache."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from addml.config import MULTILINGUAL_ENCODER, SHIPPED
 from addml.corpus.reviews import Reviews
@@ -11,14 +14,16 @@ from addml.opinions.records import Opinions, Search
 from addml.recipes.choice import Models, base_of
 from addml.recipes.head import HeadRecipe
 from addml.recipes.rules.finder import RuleFinder
-from addml.recipes.windows.recipe import WindowsRecipe
 from addml.store.models import Network
-from addml.store.reuse import CachedEncoder, CachedLearner, CachedRuleFinder, CachedTagger
+from addml.store.reuse import CachedEncoder, CachedRuleFinder, CachedTagger
 from addml.tagger.finder import TaggerFinder
 from addml.tagger.reading import Tagger
 from addml.tagger.weights import Weights
 
-Recipe = HeadRecipe | WindowsRecipe
+if TYPE_CHECKING:
+    from addml.recipes.windows.recipe import WindowsRecipe
+
+    Recipe = HeadRecipe | WindowsRecipe
 
 
 @dataclass(frozen=True)
@@ -30,7 +35,7 @@ class Stages:
     recipe: Recipe
 
     @classmethod
-    def new(cls, reviews: Reviews, models: Models, names: Sequence[str] = ()) -> "Stages":
+    def new(cls, reviews: Reviews, models: Models, names: Sequence[str] = ()) -> Stages:
         """`names` are texts that will be compared with the mentions."""
         config, source, recipe = models.config, models.encoder, new_recipe(models, names)
         if models.tagger:
@@ -43,7 +48,7 @@ class Stages:
     @classmethod
     def saved(
         cls, reviews: Reviews, network: Network, source: Source | None, budget: int
-    ) -> "Stages":
+    ) -> Stages:
         models, recipe = _models(network, source), saved_recipe(network, source)
         if not isinstance(network.finder, Weights):
             return cls(models, CachedRuleFinder(reviews, sentiment=network.finder), recipe)
@@ -66,7 +71,7 @@ class Stages:
         opinions = self.recipe.completed(opinions)
         return opinions, self.recipe.points(opinions)
 
-    def with_tagger(self, tagger: Tagger) -> "Stages":
+    def with_tagger(self, tagger: Tagger) -> Stages:
         """With a tuned tagger in place of the one that gives the vectors."""
         assert isinstance(self.recipe, HeadRecipe)
         models, finder = replace(self.models, adapter=tagger.weights), self.finder
@@ -80,7 +85,7 @@ class Stages:
         models, finder = self.models, self.finder
         weights = finder.tagger.weights if isinstance(finder, TaggerFinder) else finder.sentiment
         assert weights is not None
-        windows = self.recipe if isinstance(self.recipe, WindowsRecipe) else None
+        windows = None if isinstance(self.recipe, HeadRecipe) else self.recipe
         return Network(
             config=models.config,
             encoder=models.encoder.stamp if models.encoder else None,
@@ -94,7 +99,10 @@ class Stages:
 
 def new_recipe(models: Models, names: Sequence[str] = ()) -> Recipe:
     config, source, adapter = models.config, models.encoder, models.adapter
-    if config.vectors == "windows":
+    if config.vectors == "windows":  # these import JAX, which a rerun of the default recipe spares
+        from addml.recipes.windows.recipe import WindowsRecipe
+        from addml.store.reused_metric import CachedLearner
+
         changes = adapter.expanded()["adapter"] if adapter else None
         encoder = CachedEncoder(source, changes, config.precision) if source else None
         return WindowsRecipe(CachedLearner(config), encoder, names)
@@ -104,7 +112,7 @@ def new_recipe(models: Models, names: Sequence[str] = ()) -> Recipe:
 
 def saved_recipe(network: Network, source: Source | None) -> Recipe:
     recipe = new_recipe(_models(network, source))
-    if isinstance(recipe, WindowsRecipe):
+    if not isinstance(recipe, HeadRecipe):
         recipe.metric, recipe.embedder = network.metric, network.word_vectors or recipe.encoder
     return recipe
 

@@ -36,21 +36,28 @@ class TaggerObjective(struct.PyTreeNode):
             )
             logits = SpanHead().apply({"params": params["spans"]}, states, batch.opens_word)
             evidence = UrgencyHead().apply({"params": params["urgency"]}, states)
-            meaning = self._meanings(params["vectors"], states, ids, batch)
+            head = VectorHead(settings.composer, settings.hidden)
+            embeddings = self.frozen["words"]["embedding"][ids]
+            meaning = batch_meanings(head, params["vectors"], states, embeddings, batch)
             return (
                 settings.span_weight * span_loss(jnp.asarray(logits), batch)
                 + settings.urgent_weight * urgency_loss(jnp.asarray(evidence), batch)
                 + vector_loss(meaning, batch, settings)
             )
 
-    def _meanings(self, params: Nested, states: jax.Array, ids: jax.Array, batch: Batch) -> Meaning:
-        """[rows * mentions, ...] Each mention attends to its own passage in its row."""
-        head = VectorHead(self.settings.composer, self.settings.hidden)
-        passage = jnp.take_along_axis(batch.texts, batch.in_span.argmax(axis=2), axis=1)
-        mask, in_span = batch.texts[:, None] == passage[..., None], jnp.asarray(batch.in_span)
-        spans = Span(states, mask, in_span, in_span @ self.frozen["words"]["embedding"][ids])
-        in_row = jax.vmap(lambda span: head.apply({"params": params}, span), [Span(None, 0, 0, 0)])  # type: ignore[arg-type]
-        return jax.tree.map(lambda x: x.reshape(-1, x.shape[-1]), jax.vmap(in_row)(spans))
+
+def batch_meanings(
+    head: VectorHead, params: Nested, states: jax.Array, embeddings: jax.Array, batch: Batch
+) -> Meaning:
+    """[rows * mentions, ...] from [rows, tokens, width] last states and input embeddings.
+
+    Each mention attends to its own passage in its row.
+    """
+    passage = jnp.take_along_axis(batch.texts, batch.in_span.argmax(axis=2), axis=1)
+    mask, in_span = batch.texts[:, None] == passage[..., None], jnp.asarray(batch.in_span)
+    spans = Span(states, mask, in_span, in_span @ embeddings)
+    in_row = jax.vmap(lambda span: head.apply({"params": params}, span), [Span(None, 0, 0, 0)])  # type: ignore[arg-type]
+    return jax.tree.map(lambda x: x.reshape(-1, x.shape[-1]), jax.vmap(in_row)(spans))
 
 
 def span_loss(logits: jax.Array, batch: Batch) -> jax.Array:

@@ -1,20 +1,15 @@
 """A trained tagger at work: sentences in, their opinions and those opinions' vectors out."""
 
+from __future__ import annotations
+
 import functools
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple
 
-import jax
-import jax.numpy as jnp
 import numpy as np
 
-from addml import devices
-from addml.arrays import Nested
-from addml.encoder.bert import Bert
 from addml.encoder.description import Source
 from addml.encoder.encoding import Encoder
-from addml.encoder.packing import Batch, pack
-from addml.encoder.weights import in_precision
 from addml.progress import track
 from addml.tagger.decoding import (
     Scored,
@@ -24,16 +19,17 @@ from addml.tagger.decoding import (
     one_for_neighbours,
     with_subjects,
 )
-from addml.tagger.network import Meaning, Span, SpanHead, UrgencyHead, VectorHead, probabilities
-from addml.tagger.outputs import OUTPUTS, URGENT_KINDS
+from addml.tagger.outputs import URGENT_KINDS
 from addml.tagger.tags import tag_table
 from addml.tagger.tokens import Tokens, tokenize
 from addml.tagger.weights import Weights
-from addml.tagger.words import MOST_WORDS, mark_emoji
+from addml.tagger.words import mark_emoji
 from addml.vectors import in_bytes, unit
 
+if TYPE_CHECKING:
+    from addml.tagger.forward import TaggerOnDevices
+
 _SENTENCES_AT_ONCE = 2000
-_MENTIONS_AT_ONCE = 128
 
 
 class Tagged(NamedTuple):
@@ -46,7 +42,7 @@ class Tagged(NamedTuple):
 
 
 class Tagger:
-    """A trained tagger on its base encoder."""
+    """A trained tagger on its base encoder. JAX loads when it first computes."""
 
     def __init__(self, source: Source, weights: Weights, precision: str = "float32") -> None:
         self.weights, self._heads = weights, weights.expanded()
@@ -81,7 +77,7 @@ class Tagger:
         if self.weights.gives_vectors:  # a tagger of format 1 never saw these marks
             sentences = list(map(mark_emoji, sentences))
         tokens = tokenize(sentences, self.encoder)
-        states, scores, evidence = self._encode(tokens)
+        states, scores, evidence = self._on_devices.encode(tokens)
         scored = list(map(Scored, sentences, tokens.places, (scores[w] for w in tokens.of_words)))
         if places is None:
             found = ((n, tag) for n, each in enumerate(scored) for tag in self._find(each))
@@ -91,9 +87,8 @@ class Tagger:
         tags = tag_table(found)
 
         vectors = np.zeros((2, len(tags), states.shape[1]), np.int8)
-        for start in range(0, len(tags) * self.weights.gives_vectors, _MENTIONS_AT_ONCE):
-            some = slice(start, start + _MENTIONS_AT_ONCE)
-            vectors[:, some], tags["attended"][some] = self._vectors(tokens, states, tags[some])
+        if len(tags) and self.weights.gives_vectors:
+            vectors, tags["attended"] = self._vectors(tokens, states, tags)
         if places is None and self.weights.gives_vectors:  # the vectors stay the adjectives' own
             with_subjects(tags, sentences)
         strongest = np.full((len(sentences), len(URGENT_KINDS)), -20, np.float32)
@@ -107,76 +102,19 @@ class Tagger:
         tags = find_tags(scored, self.weights.settings["threshold"])
         return one_for_neighbours(scored.sentence, tags) if self.weights.gives_vectors else tags
 
-    def _encode(self, tokens: Tokens) -> list[np.ndarray]:
-        """Each token's state, the probabilities of its spans and its evidence of urgency.
-
-        Each array has one more row, for what has no token.
-        """
-        count, network = len(tokens.sentence) + 1, self._network
-        shapes = (self.encoder.source.width,), (MOST_WORDS, OUTPUTS), (len(URGENT_KINDS),)
-        arrays = [np.zeros((count, *shape), np.float16) for shape in shapes]
-        batches = pack(tokens.ids, devices.tokens_per_batch(), self.encoder.source.max_tokens)
-
-        def forward(batch: Batch) -> list[np.ndarray]:
-            rows = batch.ids, batch.texts, tokens.opens_word[batch.slots]
-            return list(
-                map(devices.to_host, _encode(*network, *devices.place(rows, devices.by_rows())))
-            )
-
-        for batch, results in zip(batches, devices.map_batches(forward, batches), strict=True):
-            for array, result in zip(arrays, results, strict=True):
-                array[batch.slots[batch.slots >= 0]] = result[batch.slots >= 0]
-        return arrays
-
     def _vectors(
         self, tokens: Tokens, states: np.ndarray, tags: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """[2, tags, width] the vectors, and [tags] where the most attended word starts."""
-        context, in_span = tokens.around(np.resize(tags, _MENTIONS_AT_ONCE))
-        embeddings = self.encoder.params["words"]["embedding"]
-        alone = np.zeros((len(context), states.shape[1]), np.float32)
-        np.add.at(alone, np.nonzero(in_span)[0], embeddings[tokens.flat_ids[context[in_span]]])
-        head = VectorHead(self.weights.settings["composer"], self.weights.settings["hidden"])
-        arrays = states[context], context >= 0, in_span, alone
-        spans = Span(*devices.place(arrays, devices.everywhere()))
-        topic, issue, attention = map(
-            devices.to_host, _meanings(head, self._network[2]["vectors"], spans)
-        )
+        context, in_span = tokens.around(tags)
+        topic, issue, attention = self._on_devices.meanings(tokens, states, context, in_span)
         outside = (context >= 0) & ~in_span & tokens.opens_word[context]
         weighed = context[np.arange(len(context)), (attention * outside).argmax(axis=1)]
         attended = np.where(outside.any(axis=1), tokens.starts[weighed], -1)
-        return in_bytes(np.array([topic, issue])[:, : len(tags)]), attended[: len(tags)]
+        return in_bytes(np.array([topic, issue])), attended
 
     @functools.cached_property
-    def _network(self) -> tuple[Bert, Nested, Nested]:
-        depth = self.weights.settings["depth"]
-        unused = {f"layer_{number}" for number in range(depth, self.encoder.bert.depth)}
-        params = {name: part for name, part in self.encoder.params.items() if name not in unused}
-        params = in_precision(params, self.encoder.precision)
-        params, heads = devices.place((params, self._heads), devices.everywhere())
-        return self.encoder.bert.clone(depth=depth), params, heads
+    def _on_devices(self) -> TaggerOnDevices:
+        from addml.tagger.forward import TaggerOnDevices
 
-
-@functools.partial(jax.jit, static_argnums=0)
-def _encode(
-    bert: Bert,
-    params: Nested,
-    heads: Nested,
-    ids: jax.Array,
-    texts: jax.Array,
-    opens_word: jax.Array,
-) -> list[jax.Array]:
-    with jax.default_matmul_precision(devices.precision_of(params["layer_0"]["up"]["kernel"])):
-        states = bert.apply({"params": params}, ids, texts)
-        logits = SpanHead().apply({"params": heads["spans"]}, states, opens_word)
-        scores = probabilities(jnp.asarray(logits))
-        evidence = jnp.full((*ids.shape, len(URGENT_KINDS)), -20)
-        if "urgency" in heads:
-            evidence = jnp.asarray(UrgencyHead().apply({"params": heads["urgency"]}, states))
-        return jax.tree.map(lambda x: x.astype("float16"), [states, scores, evidence])
-
-
-@functools.partial(jax.jit, static_argnums=0)
-def _meanings(head: VectorHead, params: Nested, spans: Span) -> Meaning:
-    with jax.default_matmul_precision(devices.PRECISION):
-        return cast(Meaning, jax.vmap(lambda span: head.apply({"params": params}, span))(spans))
+        return TaggerOnDevices(self.encoder, self._heads, self.weights.settings)

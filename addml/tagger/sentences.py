@@ -1,16 +1,21 @@
 """The reviews as distinct sentences, so that each is tagged once."""
 
 from array import array
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
 from addml.corpus.questions import leaning_sentences
 from addml.corpus.reviews import Reviews
 from addml.corpus.sentences import plain_text
-from addml.opinions.language import is_english
+from addml.corpus.sources import Piece
+from addml.opinions.language import are_english
 from addml.progress import track
 from addml.tagger.words import repair
+
+_ROWS_AT_ONCE = 5000
 
 
 @dataclass(frozen=True)
@@ -59,19 +64,29 @@ def split_reviews(reviews: Reviews, english_only: bool) -> Corpus:
     numbers: dict[str, int] = {}
     cleaned, foreign = [], []
     sentence, row, leaning = array("i"), array("i"), array("b")
-    rows = track(reviews.pieces(), "Splitting sentences, reviews", len(reviews.rows.ids))
-    for number, pieces in enumerate(rows):
-        texts = [repair(piece.text) for piece in pieces]
-        cleaned.append(plain_text("\n".join(texts)))
+    rows = _repaired(reviews, english_only)
+    for number, (text, pieces, is_foreign) in enumerate(
+        track(rows, "Splitting sentences, reviews", len(reviews.rows.ids))
+    ):
+        cleaned.append(text)
         if reviews.rows.uncounted[number]:
             continue
-        if english_only and not is_english(cleaned[-1]):
+        if is_foreign:
             foreign.append(number)
             continue
-        for text, piece in zip(texts, pieces, strict=True):
-            for part, asked in leaning_sentences(text, piece.leaning):
+        for piece in pieces:
+            for part, asked in leaning_sentences(*piece):
                 sentence.append(numbers.setdefault(part, len(numbers)))
                 row.append(number)
                 leaning.append(asked)
     uses = np.array(sentence, np.int32), np.array(row, np.int32), np.array(leaning, np.int8)
     return Corpus(cleaned, list(numbers), *uses, foreign, np.zeros(0, int))
+
+
+def _repaired(reviews: Reviews, english_only: bool) -> Iterator[tuple[str, list[Piece], bool]]:
+    """Each row's plain text, its pieces, and whether its language leaves it out."""
+    rows = ([Piece(repair(text), asked) for text, asked in pieces] for pieces in reviews.pieces())
+    while block := list(islice(rows, _ROWS_AT_ONCE)):
+        texts = [plain_text("\n".join(piece.text for piece in pieces)) for pieces in block]
+        is_foreign = ~are_english(texts) if english_only else np.zeros(len(texts), bool)
+        yield from zip(texts, block, is_foreign.tolist(), strict=True)

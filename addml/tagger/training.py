@@ -1,6 +1,6 @@
 """Train a tagger: the encoder's layers and the heads together, from labelled sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -9,14 +9,15 @@ import jax
 import numpy as np
 import optax
 
-from addml import devices, metric
+from addml import metric
 from addml.arrays import Nested, flatten, nest
 from addml.encoder.adapters import merge_adapter
 from addml.encoder.encoding import Encoder
 from addml.errors import InputError
+from addml.hardware import choose_precision
 from addml.metric.state import STEPS_AT_ONCE
 from addml.progress import Counted, track
-from addml.tagger.batches import Pool, batches
+from addml.tagger.batches import Batch, Pool, batches
 from addml.tagger.examples import domain_examples
 from addml.tagger.labels import Domain, Sentence
 from addml.tagger.network import COMPOSERS, Span, SpanHead, UrgencyHead, VectorHead
@@ -41,41 +42,48 @@ def train_tagger(
     settings: TaggerSettings,
     workdir: Path | None = None,
     start: Weights | None = None,
+    on_round: Callable[[Weights, np.ndarray], None] | None = None,
 ) -> Weights:
-    """Train from the plain encoder, or from `start`. With a workdir, a killed run resumes."""
+    """Train from the plain encoder, or from `start`. With a workdir, a killed run resumes.
+
+    `on_round` is given the weights and the losses so far, as in `metric.train`.
+    """
     _check(settings, encoder)
     trained = [f"layer_{number}" for number in range(settings.frozen_layers, settings.depth)]
     unused = [f"layer_{number}" for number in range(settings.frozen_layers, encoder.bert.depth)]
     begun = start.expanded() if start else {}
     adapter = begun.pop("adapter", {})
     adapted = merge_adapter(encoder.params, adapter)
-    params = _initial_heads(encoder, settings) | begun
+    params = initial_heads(encoder, settings) | begun
     params["layers"] = {name: adapted[name] for name in trained}
 
     objective = TaggerObjective(
         bert=encoder.bert.clone(depth=settings.depth, dropout=settings.dropout),
         settings=settings,
-        precision=devices.choose_precision("auto"),
+        precision=choose_precision("auto"),
         mask_id=encoder.mask_id,
         frozen={name: part for name, part in adapted.items() if name not in unused},
     )
-    drawn = batches(
-        _pools(encoder, data, settings), settings.rows, encoder.source.width, settings.seed
-    )
+
+    def as_weights(params: Nested) -> Weights:
+        heads = {name: part for name, part in params.items() if name != "layers"}
+        plain = {name: encoder.params[name] for name in trained}
+        changes = jax.tree.map(np.subtract, params["layers"], plain)
+        below = {name: part for name, part in adapter.items() if name not in unused}
+        arrays = compress(heads | {"adapter": below | changes})
+        return Weights("tagger", encoder.source.stamp, asdict(settings), arrays)
+
     params, _ = metric.train(
         objective,
         params,
         _optimizer(settings),
-        Counted(islice(drawn, settings.steps), settings.steps),
+        Counted(training_batches(encoder, data, settings), settings.steps),
         seed=settings.seed,
         workdir=workdir,
         settings={name: value for name, value in vars(settings).items() if "threshold" not in name},
+        on_round=(lambda x, losses: on_round(as_weights(x), losses)) if on_round else None,
     )
-    layers = params.pop("layers")
-    changes = jax.tree.map(np.subtract, layers, {name: encoder.params[name] for name in trained})
-    below = {name: part for name, part in adapter.items() if name not in unused}
-    arrays = compress(params | {"adapter": below | changes})
-    return Weights("tagger", encoder.source.stamp, asdict(settings), arrays)
+    return as_weights(params)
 
 
 def tune_tagger(
@@ -114,7 +122,8 @@ def _check(settings: TaggerSettings, encoder: Encoder) -> None:
         raise InputError(f"Keep 0 <= frozen_layers < depth <= {encoder.bert.depth}, the encoder's.")
 
 
-def _initial_heads(encoder: Encoder, settings: TaggerSettings) -> Nested:
+def initial_heads(encoder: Encoder, settings: TaggerSettings) -> Nested:
+    """The parameters of "spans", "urgency" and "vectors" before any training."""
     key = jax.random.key(settings.seed)
     states, every = np.ones((1, 2, encoder.source.width), np.float32), np.ones((1, 2), bool)
     span = Span(*jax.device_put((states[0], every[0], every[0], states[0, 0])))
@@ -124,6 +133,15 @@ def _initial_heads(encoder: Encoder, settings: TaggerSettings) -> Nested:
         "vectors": jax.jit(VectorHead(settings.composer, settings.hidden).init)(key, span),
     }
     return {name: variables["params"] for name, variables in heads.items()}
+
+
+def training_batches(
+    encoder: Encoder, data: TrainingData, settings: TaggerSettings
+) -> Iterator[Batch]:
+    """One for each step."""
+    pools = _pools(encoder, data, settings)
+    endless = batches(pools, settings.rows, encoder.source.width, settings.seed)
+    return islice(endless, settings.steps)
 
 
 def _pools(encoder: Encoder, data: TrainingData, settings: TaggerSettings) -> list[Pool]:
@@ -147,15 +165,18 @@ def _pools(encoder: Encoder, data: TrainingData, settings: TaggerSettings) -> li
     return pools
 
 
+def adamw(peak: float, steps: int) -> optax.GradientTransformation:
+    """AdamW with a short warm-up and a linear decay."""
+    rising = max(int(_WARM_UP * steps), 1)
+    up = optax.linear_schedule(peak / rising, peak, rising)
+    down = optax.linear_schedule(peak, 0, max(steps - rising, 1))
+    return optax.adamw(optax.join_schedules([up, down], [rising]), weight_decay=_WEIGHT_DECAY)
+
+
 def _optimizer(settings: TaggerSettings) -> optax.GradientTransformation:
-    """AdamW with clipped gradients, a short warm-up and a linear decay."""
-    rising = max(int(_WARM_UP * settings.steps), 1)
-
-    def adamw(peak: float) -> optax.GradientTransformation:
-        up = optax.linear_schedule(peak / rising, peak, rising)
-        down = optax.linear_schedule(peak, 0, max(settings.steps - rising, 1))
-        return optax.adamw(optax.join_schedules([up, down], [rising]), weight_decay=_WEIGHT_DECAY)
-
-    rates = {"layers": adamw(settings.learning_rate), "heads": adamw(settings.head_learning_rate)}
+    rates = {
+        "layers": adamw(settings.learning_rate, settings.steps),
+        "heads": adamw(settings.head_learning_rate, settings.steps),
+    }
     parts = {"layers": "layers", "spans": "heads", "urgency": "heads", "vectors": "heads"}
     return optax.chain(optax.clip_by_global_norm(1), optax.partition(rates, parts))

@@ -19,6 +19,7 @@ _ELIDED = r"(?i:(?:[cdjlmnst]|qu|un|(?:a|da|de|ne|su)ll)(?='[aeiouhàâéèêî�
 _WORD = re.compile(rf"{_ELIDED}|{_LETTERS}(?:(?:['-]|(?<=\d)[.,](?=\d)){_LETTERS})*|[{UNSPACED}]")
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _REPAIRS = ftfy.TextFixerConfig(unescape_html=False, explain=False)
+_UNUSUAL = re.compile(r"[^\n -_a-~]")  # all but printable ASCII, and the grave accent
 _TYPED_APOSTROPHE = re.compile(r"(?<=[a-zA-Z])[´`](?=[a-zA-Z])")
 _OVERLAP = 0.35  # of a passage
 _GLAD = (
@@ -48,6 +49,8 @@ def repair(text: str) -> str:
     >>> repair("It doesnâ€™t work, it isn’t loud and it won´t charge")
     "It doesn't work, it isn't loud and it won't charge"
     """
+    if not _UNUSUAL.search(text):
+        return text
     return _TYPED_APOSTROPHE.sub("'", ftfy.fix_text(text, _REPAIRS))
 
 

@@ -6,12 +6,14 @@ stand where mentions are dense, and a large topic is chosen before any small one
 
 import numpy as np
 
+from addml.reusable import reusable
 from addml.topics.settings import TopicSettings
 from addml.vectors import mean_by, unit
 
 _ROUNDS = 3
 
 
+@reusable
 def cover(
     x: np.ndarray, weights: np.ndarray, count: int | None, settings: TopicSettings
 ) -> np.ndarray:

@@ -12,6 +12,7 @@ from addml.recipes.rules.finder import RuleFinder
 from addml.recipes.windows.fitting import Learner
 from addml.recipes.windows.records import Features
 from addml.store import cache, reuse
+from addml.store.reused_metric import CachedLearner
 from addml.tagger.tags import tag_table
 from addml.tagger.weights import load_weights
 from tests.helpers import DEMO, random_arrays, reviews_of, snapshot
@@ -98,7 +99,7 @@ def test_other_input_is_not_answered_from_the_cache(folder, reviews):
 
     config, phrases = replace(addml.RECIPES["untrained"], hidden=(4,)), list("abcdef")
     starts = [
-        reuse.CachedLearner(replace(config, seed=seed)).learn(
+        CachedLearner(replace(config, seed=seed)).learn(
             Features(phrases, random_arrays(seed=data), [])
         )
         for seed, data in ((0, 0), (1, 0), (0, 1))

@@ -1,11 +1,13 @@
 """Features to a learned metric: initialise, mine pairs, train."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from addml import metric
+from addml.arrays import Nested
 from addml.config import Config
 from addml.errors import InputError
 from addml.metric import PairWeights, wordnet
@@ -65,8 +67,9 @@ def fit(
     pairs: PairWeights,
     importance: np.ndarray | None = None,
     workdir: Path | None = None,
+    on_round: Callable[[Nested, np.ndarray], None] | None = None,
 ) -> Metric:
-    """Train a metric on these pairs of phrases. With a workdir, it can be killed and resumed."""
+    """Train a metric on these pairs of phrases. `workdir` and `on_round` are `metric.train`'s."""
     config, phrase_index = start.config, features.arrays.phrase_index
     drawn = metric.sample_pairs(
         pairs, phrase_index, config.steps, config.batch_size, config.seed, importance
@@ -85,5 +88,6 @@ def fit(
         seed=config.seed,
         workdir=workdir,
         settings=vars(config) | config.code,
+        on_round=on_round,
     )
     return replace(start, params=params)
