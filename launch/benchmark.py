@@ -29,6 +29,8 @@ flags.DEFINE_list("parts", [], "Of whole, rerun, encode, train, search, scale an
 flags.DEFINE_list("reviews", [], "Review files; by default those of the first set.")
 flags.DEFINE_string("peers", "", "A Python that has the peers; else they install in the workdir.")
 flags.DEFINE_integer("repeats", 3, "Runs of each job. Scale and phrases run once.")
+flags.DEFINE_multi_integer("size", [10_000, 100_000, 1_000_000], "Reviews, for scale.", 1)
+flags.DEFINE_integer("sentences", 4, "In each of those reviews.", lower_bound=1)
 flags.DEFINE_bool("accelerator", False, "Encode enough text to keep an accelerator busy.")
 
 _PEERS = ["bertopic", "sentence-transformers", "onnxruntime", "torch"]
@@ -68,24 +70,25 @@ def _sentences(file: Path, most: int | None = None) -> Path:
 
 
 def whole() -> Comparisons:
-    for file in _review_files():
-        yield (
-            f"whole: {file.name}",
-            {"addml": _group(file), "BERTopic": _peer("bertopic", _sentences(file))},
-        )
+    """Both sides first run once untimed, since BERTopic takes minutes to compile."""
+    for number, file in enumerate(_review_files()):
+        jobs = {"addml": _group(file, "--fresh"), "BERTopic": _peer("bertopic", _sentences(file))}
+        for job in jobs.values() if number == 0 else ():
+            run_once(job, harness.workdir() / "cache")
+        yield f"whole: {file.name}", jobs
 
 
 def rerun() -> Comparisons:
     """The edits put the two commonest phrases in one group."""
     for file in _review_files():
-        run_once(_group(file), harness.workdir() / "cache")
+        run_once(first := _group(file, "--fresh"), harness.workdir() / "cache")
         counts = addml.load(harness.workdir() / "run").groups_
         commonest = sorted(counts, key=lambda row: -row["mentions"])[:2]
         edits = harness.workdir() / "edits.json"
         rows = [{"phrase": row["phrase"], "group": "both"} for row in commonest]
         edits.write_text(json.dumps(rows), "utf-8")
         again = replace(_group(file, "--edits", edits), keeps_cache=True)
-        yield f"rerun: {file.name}", {"first run": _group(file), "with edits": again}
+        yield f"rerun: {file.name}", {"first run": first, "with edits": again}
 
 
 def encode() -> Comparisons:
@@ -125,8 +128,9 @@ def search() -> Comparisons:
 
 
 def scale() -> Comparisons:
-    sizes = (100, 1000) if FLAGS.quick else (10_000, 100_000, 1_000_000)
-    yield "scale", {f"{n:,} reviews": _group(generate.reviews(harness.workdir(), n)) for n in sizes}
+    sizes = [100, 1000] if FLAGS.quick else FLAGS.size
+    files = {n: generate.reviews(harness.workdir(), n, FLAGS.sentences) for n in sizes}
+    yield "scale", {f"{n:,} reviews": _group(file) for n, file in files.items()}
 
 
 def phrases() -> Comparisons:

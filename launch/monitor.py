@@ -1,7 +1,6 @@
 """A training's loss and validation scores, as events for TensorBoard."""
 
-import contextlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +15,9 @@ from launch.harness import FLAGS
 flags.DEFINE_integer("validate_every", STEPS_AT_ONCE, "Steps between validations.", lower_bound=1)
 
 
-@contextlib.contextmanager
-def monitoring(
+def monitor(
     workdir: Path, steps: int, validate: Callable[[Any], Mapping[str, float]]
-) -> Iterator[Callable[[Any, np.ndarray], None]]:
+) -> Callable[[Any, np.ndarray], None]:
     """An `on_round` for a training of so many steps. The last round is always validated."""
     try:
         from tensorboardX import SummaryWriter
@@ -29,12 +27,14 @@ def monitoring(
     def on_round(trained: Any, losses: np.ndarray) -> None:
         step = len(losses)
         before = (step - 1) // STEPS_AT_ONCE * STEPS_AT_ONCE
-        writer.add_scalar("loss", losses[before:].mean(), step)
+        values = {"loss": float(losses[before:].mean())}
         if step == steps or step // FLAGS.validate_every > before // FLAGS.validate_every:
             for name, score in validate(trained).items():
-                writer.add_scalar(f"validation/{name}", score, step)
+                values[f"validation/{name}"] = score
                 log.info("Step %d: %s %.3f", step, name, score)
-        writer.flush()
+        # Only a writer that is closed has written all, and the run may be killed at any time.
+        with SummaryWriter(str(workdir / "events"), filename_suffix=f".{step:09}") as writer:
+            for name, value in values.items():
+                writer.add_scalar(name, value, step)
 
-    with SummaryWriter(str(workdir / "events")) as writer:
-        yield on_round
+    return on_round

@@ -26,7 +26,7 @@ from addml.tagger.training import TrainingData, train_tagger
 from addml.tagger.weights import Weights, load_weights, save_weights
 from launch import harness, tagger_flags
 from launch.harness import FLAGS
-from launch.monitor import monitoring
+from launch.monitor import monitor
 from launch.tables import Row
 
 _SHAPE = {"depth", "frozen_layers", "composer", "hidden"}
@@ -79,8 +79,8 @@ def main() -> None:
         return [{"held out": domain.name} | score_tagger(tagger, domain) for domain in held_out]
 
     workdir = harness.workdir()
-    with monitoring(workdir, settings.steps, lambda x: mean_scores(score(x))) as on_round:
-        weights = train_tagger(encoder, data, settings, workdir / "tagger", start, on_round)
+    on_round = monitor(workdir, settings.steps, lambda weights: mean_scores(score(weights)))
+    weights = train_tagger(encoder, data, settings, workdir / "tagger", start, on_round)
     save_weights(weights, workdir / "tagger.safetensors")
     if rows := score(weights):
         harness.publish(rows, configs={"tagger": settings})

@@ -21,7 +21,7 @@ from addml.research.sets import load_set
 from addml.store.migrations import FORMAT_1_SETTINGS
 from launch import harness
 from launch.harness import FLAGS
-from launch.monitor import monitoring
+from launch.monitor import monitor
 
 flags.DEFINE_string("config", "paper", "A recipe, or a file in configs/.")
 
@@ -55,8 +55,8 @@ def train_and_score(folder: Path, config: Config, workdir: Path) -> dict[str, fl
     pairs = protocol.pairs_within(mined, test.train)
     if not pairs.positive.any() or not pairs.negative.any():
         raise InputError(f"{folder.name} gives no pairs of one kind. Try another --eta or set.")
-    with monitoring(workdir, config.steps, functools.partial(score, development)) as on_round:
-        trained = fit(start, features, pairs, workdir=workdir, on_round=on_round)
+    on_round = monitor(workdir, config.steps, functools.partial(score, development))
+    trained = fit(start, features, pairs, workdir=workdir, on_round=on_round)
     return score(test, trained.params)
 
 

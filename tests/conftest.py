@@ -81,15 +81,15 @@ def reviews():
 
 
 @pytest.fixture(scope="session")
-def fitted(tiny):
-    """The demo, by the rules and untrained windows: nothing depends on the shipped weights."""
+def by_rules(tiny):
+    """The demo, by the rules and untrained windows of a random encoder."""
     import addml
 
     return addml.AspectModel(encoder=tiny, finder="rules").fit(DEMO, by="product")
 
 
 @pytest.fixture(scope="session")
-def pretrained(hub):
+def fitted(hub):
     """The demo, fitted as a user would: with the shipped tagger."""
     import addml
 
@@ -125,8 +125,9 @@ def command(capsys):
 
 
 @pytest.fixture(scope="session")
-def sets(tmp_path_factory, fitted):
+def sets(tmp_path_factory, by_rules, hub):
     """A folder with one synthetic labelled set, `toy`."""
+    hub()
     folder = tmp_path_factory.mktemp("sets") / "toy"
     folder.mkdir()
     groups = {
@@ -137,7 +138,7 @@ def sets(tmp_path_factory, fitted):
         "cost": "price,cost,delivery,shipping,packaging",
     }
     gold = [(phrase, group) for group, phrases in groups.items() for phrase in phrases.split(",")]
-    mentions = [(m["sentence"], m["phrase"]) for m in fitted.mentions_]
+    mentions = [(m["sentence"], m["phrase"]) for m in by_rules.mentions_]
     gold = [pair for pair in gold if pair[0] in {phrase for _, phrase in mentions}]
     tree = [("all", ""), ("optics", "all"), ("picture", "optics"), ("lens", "optics")]
     tree += [(group, "all") for group in ("power", "screen", "cost")]

@@ -14,6 +14,20 @@ SHARED = ROOT.parent / "shared"
 DEMO = ROOT / "tests" / "fixtures" / "synthetic-reviews.csv"  # like the demo, from templates
 FIXTURES = ROOT / "tests" / "fixtures"
 
+# A value for every field of Config that is not its default; but `loss` has only one name.
+OTHER_SETTINGS = {
+    "seed": 3, "precision": "bfloat16", "finder": "tagger", "tagger": "mine", "tagger_budget": 9,
+    "vectors": "windows", "encoder": "other", "adapter": "", "word_vectors": "encoder",
+    "word_dim": 6, "fine_tune": True, "mentions_per_phrase": 3, "mention_budget": 40, "window": 5,
+    "rare_window": 1, "composer": "max", "sharpness": 1.0, "context_weight": 0.5,
+    "phrase_weight": 0.4, "span_weight": 0.3, "spelling_weight": 0.2, "standardise": False,
+    "hidden": (5,), "residual": False, "output_dim": 4, "dropout": 0.1, "pairs": "wordnet",
+    "eta": 0.2, "correction_weight": 2.0, "loss": "logistic", "batch_loss": "triplet",
+    "threshold": 2.0, "beta": 3.0, "regularisation": 0.01, "optimizer": "adam",
+    "learning_rate": 0.02, "steps": 2, "batch_size": 8, "pooling": "joined", "neighbours": 2,
+    "start": "random", "tree_cost": "fit",
+}  # fmt: skip
+
 
 def write_tiny_encoder(folder, seed=0, width=16):
     from safetensors.numpy import save_file

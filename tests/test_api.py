@@ -61,7 +61,7 @@ def test_a_format_1_model_opens_and_places_new_phrases(hub):
     }
 
 
-@pytest.mark.parametrize("model", ["fitted", "pretrained"])
+@pytest.mark.parametrize("model", ["fitted", "by_rules"])
 def test_a_fitted_model_pickles(model, request, reviews):
     fitted = request.getfixturevalue(model)
     back = pickle.loads(pickle.dumps(fitted))
@@ -69,7 +69,7 @@ def test_a_fitted_model_pickles(model, request, reviews):
     assert back.transform(reviews[:9]).mentions == fitted.transform(reviews[:9]).mentions
 
 
-@pytest.mark.parametrize("model", ["fitted", "pretrained"])
+@pytest.mark.parametrize("model", ["fitted", "by_rules"])
 def test_encode_gives_unit_vectors_for_phrases_and_mentions(model, request, tmp_path):
     fitted = request.getfixturevalue(model)
     fitted.save(tmp_path)
@@ -77,7 +77,7 @@ def test_encode_gives_unit_vectors_for_phrases_and_mentions(model, request, tmp_
     mentions = [{"sentence": sentence, "phrase": "lens", "start": start} for start in (7, 28)]
     items = ["Lenses", "lens", "a new phrase", (sentence, "lens"), *mentions]
     vectors = fitted.encode(items)
-    near = 1e-3 if model == "fitted" else 5e-3  # the tagger keeps its vectors in 8 bits
+    near = 1e-3 if model == "by_rules" else 5e-3  # the tagger keeps its vectors in 8 bits
     assert np.linalg.norm(vectors, axis=1) == pytest.approx(np.ones(6), abs=1e-5)
     assert vectors[[0, 3]] == pytest.approx(vectors[[1, 4]], abs=1e-3)
     assert np.abs(vectors[4] - vectors[5]).max() > 1e-3
@@ -100,14 +100,14 @@ def test_encode_names_a_bad_item(fitted, items, message):
         fitted.encode(items)
 
 
-def test_training_pulls_corrected_phrases_together_as_their_weight_says(fitted):
-    commonest = sorted(fitted.groups_, key=lambda row: -row["mentions"])[:24]
+def test_training_pulls_corrected_phrases_together_as_their_weight_says(by_rules):
+    commonest = sorted(by_rules.groups_, key=lambda row: -row["mentions"])[:24]
     edits = {row["phrase"]: "ABC"[i % 3] for i, row in enumerate(commonest)}
     same = np.equal.outer(*[list(edits.values())] * 2)
 
     def separation(**changes):
         recipe = replace(addml.RECIPES["default"], vectors="windows", **changes)
-        model = clone(fitted).set_params(recipe=recipe).fit(DEMO, edits=edits)
+        model = clone(by_rules).set_params(recipe=recipe).fit(DEMO, edits=edits)
         cosines = (vectors := model.encode(list(edits))) @ vectors.T
         return cosines[same].mean() - cosines[~same].mean()
 

@@ -23,17 +23,17 @@ def turned(reviews):
     return [row | {"rating": 6 - int(row["rating"])} for row in reviews]
 
 
-def test_a_scale_on_which_1_is_best_gives_the_same_findings(pretrained, reviews):
+def test_a_scale_on_which_1_is_best_gives_the_same_findings(fitted, reviews):
     model = addml.AspectModel().fit(turned(reviews), by="product")
-    assert model.result_.by_topic == pretrained.result_.by_topic
+    assert model.result_.by_topic == fitted.result_.by_topic
     assert any("the scale was turned over" in note for note in model.result_.notes)
     assert model.transform([{"text": LONG, "rating": 5}]).by_review[0]["rating"] == 1
-    told = pretrained.transform(turned(reviews), best_rating="high")
+    told = fitted.transform(turned(reviews), best_rating="high")
     assert [row["rating"] for row in told.by_review] == [row["rating"] for row in turned(reviews)]
 
 
-def test_the_rules_learn_the_same_from_a_turned_scale(plain, fitted, reviews):
-    assert plain.fit_transform(turned(reviews), by="product").by_topic == fitted.result_.by_topic
+def test_the_rules_learn_the_same_from_a_turned_scale(plain, by_rules, reviews):
+    assert plain.fit_transform(turned(reviews), by="product").by_topic == by_rules.result_.by_topic
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_labels_tell_which_end_is_best(header, cells, expected):
     )
 
 
-@pytest.mark.parametrize("model", ["pretrained", "fitted"])
+@pytest.mark.parametrize("model", ["fitted", "by_rules"])
 def test_rows_that_are_empty_unread_or_repeated_change_no_figure(model, request, reviews):
     model = request.getfixturevalue(model)
     extra = (
@@ -154,18 +154,18 @@ def test_nothing_that_is_passed_on_holds_an_address_or_a_number(hub, reviews, co
     assert {m["group"] for m in result.mentions if "[email]" in m["sentence"]} == {"Help"}
 
 
-def test_a_report_without_quotes_has_the_counts_and_no_sentence(hub, command, pretrained, tmp_path):
+def test_a_report_without_quotes_has_the_counts_and_no_sentence(hub, command, fitted, tmp_path):
     assert command("group", DEMO, "--out", tmp_path, "--no-quotes", "--by=product")[0] == 0
     page = (tmp_path / "report.html").read_text("utf-8")
-    sentences = {m["sentence"].strip(".") for m in pretrained.mentions_}
+    sentences = {m["sentence"].strip(".") for m in fitted.mentions_}
     assert not [text for text in sentences if text.count(" ") > 3 and text in page]
     counts = [int(row["criticising"]) for row in read_csv(tmp_path / "by-topic.csv")]
-    assert counts == [row["criticising"] for row in pretrained.result_.by_topic]
+    assert counts == [row["criticising"] for row in fitted.result_.by_topic]
 
 
-def test_new_themes_and_their_heading_are_tested_against_nothing(pretrained, reviews):
+def test_new_themes_and_their_heading_are_tested_against_nothing(fitted, reviews):
     soups = [{"text": f"The {x} soup was too salty."} for x in ("tomato", "onion", "fish")] * 30
-    result = pretrained.transform(reviews + soups)
+    result = fitted.transform(reviews + soups)
     new = [
         x
         for x in result.by_topic

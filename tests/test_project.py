@@ -45,7 +45,7 @@ def test_hierarchy_needs_only_numpy_and_scipy():
 
 
 def test_docstring_examples():
-    sources = [p for top in ("addml", "hierarchy") for p in (ROOT / top).rglob("*.py")]
+    sources = [p for top in ("addml", "hierarchy", "launch") for p in (ROOT / top).rglob("*.py")]
     names = [
         ".".join(p.relative_to(ROOT).with_suffix("").parts)
         for p in sources

@@ -1,6 +1,8 @@
 """Programs written against a release keep working, and what it stored keeps opening."""
 
+import csv
 import dataclasses
+import importlib
 import inspect
 import json
 import runpy
@@ -13,10 +15,12 @@ from safetensors.numpy import load_file
 import addml
 import hierarchy
 from addml.arrays import flatten
+from addml.corpus.spelling import fold
 from addml.recipes.windows.recipe import WindowsRecipe
 from tests.helpers import (
     DEMO,
     FIXTURES,
+    group_of,
     python,
     random_arrays,
     random_fit,
@@ -24,6 +28,7 @@ from tests.helpers import (
     write_csv,
     write_released_weights,
 )
+from tests.launch.running import forget_scripts
 
 RELEASED = FIXTURES / "released"
 RUNS = ["default", "paper", "corpus", "phrases"]
@@ -115,16 +120,42 @@ def test_every_name_of_hierarchy():
         assert inspect.isfunction(getattr(hierarchy, name))
 
 
-def test_every_flag_of_the_command(command, tiny, tmp_path):
-    reading = "--text-column=text --title-column= --rating-column=rating --id-column= --by=product"
-    shared = *reading.split(), "--encoding=utf-8", f"--encoder={tiny}", "--quiet"
+def test_every_flag_of_the_command_takes_effect(command, tiny, reviews, tmp_path):
+    header = "Zeile", "Kopf", "Inhalt", "Zahl", "Ware", "id", "text"
+    rows = [
+        (f"é{n}", "Menu good", x["text"], x["rating"], x["product"], n, "The strap is poor.")
+        for n, x in enumerate(reviews)
+    ]
+    with (file := tmp_path / "in.csv").open("w", encoding="cp850", newline="") as lines:
+        csv.writer(lines).writerows([header, *rows])
+    reading = "--id-column=Zeile --title-column=Kopf --text-column=Inhalt --rating-column=Zahl"
+    shared = *reading.split(), "--by=Ware", "--encoding=cp850", f"--encoder={tiny}", "--quiet"
     edits = write_csv(tmp_path / "e.csv", [("phrase", "group", "parent"), ("lens", "Glass", "Kit")])
-    flags = "--groups=3 --depth=2 --recipe=untrained --seed=2 --word-vectors=encoder --set=window=4"
-    lists = f"--edits={edits}", f"--phrases={RELEASED / 'phrases.txt'}"
+    listed = ["lens", "zoom", "price", "battery", "screen"]
+    (tmp_path / "phrases.txt").write_text("\n".join(listed), "utf-8")
+    flags = "--groups=3 --depth=1 --recipe=untrained --seed=2 --word-vectors=encoder --set=window=4"
+    lists = f"--edits={edits}", f"--phrases={tmp_path / 'phrases.txt'}"
     first, second = tmp_path / "a", tmp_path / "b"
-    assert command("group", DEMO, f"--out={first}", *flags.split(), *lists, *shared)[0] == 0
-    assert command("apply", first, DEMO, f"--out={second}", *shared)[0] == 0
-    assert read_csv(first / "groups.csv") == read_csv(second / "groups.csv")
+    status, _, said = command("group", file, f"--out={first}", *flags.split(), *lists, *shared)
+    assert (status, said) == (0, "")
+
+    expected = {"seed": 2, "word_vectors": "encoder", "window": 4, "steps": 0, "encoder": tiny}
+    assert expected.items() <= vars(addml.load(first).recipe).items()
+    groups = group_of(read_csv(first / "groups.csv"))
+    assert set(map(fold, groups)) == set(map(fold, listed)) and len(set(groups.values())) == 3
+    children = json.loads((first / "tree.json").read_bytes())["children"]
+    assert groups["lens"] == "Glass" and [x["name"] for x in children if x.get("children")] == [
+        "Kit"
+    ]
+    review = read_csv(first / "by-review.csv")[0]
+    assert [review[name] for name in ("review", "text", "rating", "segment")] == [
+        "é0",
+        f"Menu good\n{reviews[0]['text']}",
+        reviews[0]["rating"],
+        reviews[0]["product"],
+    ]
+    assert command("apply", first, file, f"--out={second}", *shared)[0] == 0
+    assert read_csv(first / "by-review.csv") == read_csv(second / "by-review.csv")
     assert "like first-host" in command("group", DEMO, f"--out={first}", "--distributed=x")[2]
     assert "--quiet" in python("-m", "addml", "demo", "--help").stdout
 
@@ -143,27 +174,15 @@ LAUNCH_FLAGS = {
     "threshold": "config field values variants methods",
     "train": "config",
 }
-LIST_FLAGS = """
-import importlib, json, sys
-from absl import flags
-found = {}
-for script in sys.argv[1:]:
-    for name in [name for name in sys.modules if name.startswith("launch")]:
-        del sys.modules[name]
-    for module, defined in flags.FLAGS.flags_by_module_dict().copy().items():
-        for flag in list(defined) if module.startswith("launch") else []:
-            delattr(flags.FLAGS, flag.name)
-    importlib.import_module(f"launch.{script}")
-    found[script] = list(flags.FLAGS)
-print(json.dumps(found))
-"""
 
 
-def test_every_flag_of_the_scripts():
+@pytest.mark.parametrize("script", LAUNCH_FLAGS)
+def test_every_flag_of_a_script_is_still_taken(script):
+    """`tests/launch` and `tests/research/test_protocol.py` hold that they take effect."""
     fields = json.loads((RELEASED / "paper" / "model" / "model.json").read_bytes())["config"]
-    found = json.loads(python("-c", LIST_FLAGS, *LAUNCH_FLAGS).stdout)
-    for script, own in LAUNCH_FLAGS.items():
-        assert {"data", "sets", "workdir", "quick", *fields, *own.split()} <= set(found[script])
+    forget_scripts()
+    taken = set(importlib.import_module(f"launch.{script}").harness.FLAGS)
+    assert {"data", "sets", "workdir", "quick", *fields, *LAUNCH_FLAGS[script].split()} <= taken
 
 
 @pytest.mark.parametrize("path", sorted((RELEASED / "configs").glob("*.py")), ids=lambda p: p.stem)

@@ -17,3 +17,10 @@ def test_a_row_file_gives_back_the_directions_also_between_appends():
     assert file[which[:0]].shape == (0, 24)
     with pytest.raises(IndexError):
         file[np.array([50])]
+
+
+def test_rows_from_several_mapped_parts_keep_their_order(monkeypatch):
+    monkeypatch.setattr("addml.vectors._ROWS_MAPPED", 3)
+    file, which = RowFile(10), np.array([9, 0, 4, 9, 2])
+    file.append(in_bytes(np.eye(10)))
+    assert file[which].argmax(axis=1).tolist() == which.tolist()

@@ -31,23 +31,24 @@ def _write(path: Path, header: list[str], rows: Iterable[list[object]]) -> Path:
     return path
 
 
-def reviews(folder: Path, count: int) -> Path:
-    """Reviews of four sentences. No two are alike, and the vocabulary grows with their number."""
+def reviews(folder: Path, count: int, sentences: int = 4) -> Path:
+    """Reviews of so many sentences. Hardly two are alike, and the vocabulary grows with their number."""
     with resources.as_file(resources.files("addml") / "synthetic-reviews.csv") as sample:
         stock = [sentence.rstrip(".") for sentence in read_sentences(sample)]
     draw = random.Random(0)
 
+    def sentence(review: int, number: int) -> str:
+        noun = invented(int((review + 50) ** draw.random()))
+        if number % 4 == 3:
+            return f"The {noun} is {draw.choice(_OPINIONS)} on order {review}."
+        return f"{draw.choice(stock)} with the {noun} after {draw.randrange(999)} days."
+
     def rows() -> Iterator[list[object]]:
         for i in range(count):
-            nouns = [invented(int((i + 50) ** draw.random())) for _ in range(4)]
-            parts = [
-                f"{draw.choice(stock)} with the {noun} after {draw.randrange(999)} days."
-                for noun in nouns[:3]
-            ]
-            parts.append(f"The {nouns[3]} is {draw.choice(_OPINIONS)} on order {i}.")
-            yield [i, draw.randint(1, 5), " ".join(parts)]
+            text = " ".join(sentence(i, i * sentences + n) for n in range(sentences))
+            yield [i, draw.randint(1, 5), text]
 
-    return _write(folder / f"reviews-{count}.csv", ["id", "rating", "text"], rows())
+    return _write(folder / f"reviews-{count}x{sentences}.csv", ["id", "rating", "text"], rows())
 
 
 def mentions(folder: Path, phrases: int) -> Path:

@@ -21,7 +21,7 @@ _SECONDS_BETWEEN_LOOKS = 0.3  # looking at memory takes time from the job
 
 @dataclass(frozen=True)
 class Job:
-    """A command. It starts with an empty addml cache, unless it follows on from the last one."""
+    """A command. Of addml's cache it finds only the compiled programs, unless it `keeps_cache`."""
 
     command: Sequence[object]
     reports_seconds: bool = False  # whether its last line is its own timing of the part that counts
@@ -31,7 +31,7 @@ class Job:
 def run_once(job: Job, cache: Path) -> tuple[float, float]:
     """Seconds, and the peak megabytes of the process with its workers."""
     if not job.keeps_cache:
-        shutil.rmtree(cache, ignore_errors=True)
+        shutil.rmtree(cache / "vectors", ignore_errors=True)
     environment = os.environ | {"ADDML_CACHE": str(cache)}
     environment |= {"ADDML_CACHE_MB": "0"} if job.reports_seconds else {}
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:

@@ -95,8 +95,8 @@ def test_a_saved_answer_is_an_edits_file_and_a_person_overrules_it(tiny, command
 
 
 @pytest.mark.parametrize("llm", [lambda _: "I cannot help.", lambda _: 1 / 0, lambda _: None])
-def test_a_function_that_fails_leaves_the_runs_own_result(llm, fitted, tiny):
-    result = addml.AspectModel(encoder=tiny, finder="rules", llm=llm).fit_transform(DEMO)
+def test_a_function_that_fails_leaves_the_runs_own_result(llm, fitted):
+    result = addml.AspectModel(llm=llm).fit_transform(DEMO)
     assert result.groups == fitted.groups_ and any("Warning" in note for note in result.notes)
 
 
@@ -137,10 +137,10 @@ def test_the_chosen_sentences_lean_to_small_groups_and_doubt_and_skip_the_coded(
     assert min(rate["small"], rate["unsure"]) > 1.4 * rate["big"]
 
 
-def test_a_pasted_answer_codes_the_sentences_that_ask_printed(pretrained, command, tmp_path):
-    pretrained.save(tmp_path)
+def test_a_pasted_answer_codes_the_sentences_that_ask_printed(fitted, command, tmp_path):
+    fitted.save(tmp_path)
     question = command("ask", tmp_path, "--read", 5)[1].strip()
-    assert question == pretrained.result_.question(read=5)
+    assert question == fitted.result_.question(read=5)
     lines = question.partition("<data>\n")[2].partition("\n</data>")[0].splitlines()
     asked = dict(line.split(" ", 1) for line in lines)
     rows = (f"| {n} | {x.split()[-1]} | Asked | negative | it is so |" for n, x in asked.items())

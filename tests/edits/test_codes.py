@@ -1,6 +1,7 @@
 """Edits that speak of sentences. The reviews here are synthetic."""
 
 import pytest
+from sklearn.base import clone
 
 import addml
 from addml.edits.codes import Code, Spot, decide, overruled
@@ -32,22 +33,22 @@ def differences(before, after):
         ({"group": "ignore"}, []),
     ],
 )
-def test_one_row_changes_one_sentence_also_in_apply(row, now, pretrained, tmp_path):
+def test_one_row_changes_one_sentence_also_in_apply(row, now, fitted, tmp_path):
     model = addml.AspectModel().fit(DEMO, edits=[row | {"sentence": "the buttons are STIFF"}])
-    went, came = differences(pretrained.result_, model.result_)
+    went, came = differences(fitted.result_, model.result_)
     assert {x[1] for x in went} == {STIFF} and [x[3:5] for x in came] == now * len(went)
     model.save(tmp_path)
     assert table(addml.load(tmp_path).transform(DEMO)) == table(model.result_)
     assert sum(row["mentions"] for row in model.groups_) == len(model.mentions_)
 
 
-@pytest.mark.parametrize("by_rules", [False, True])
-def test_a_row_adds_a_missed_opinion(by_rules, pretrained, fitted, tiny, reviews):
-    before = (fitted if by_rules else pretrained).result_
+@pytest.mark.parametrize("model", ["fitted", "by_rules"])
+def test_a_row_adds_a_missed_opinion(model, request, reviews):
+    model = request.getfixturevalue(model)
+    before = model.result_
     sentence = next(x for r in reviews for x in r["text"].split(". ") if "wedding" in x)
     row = {"sentence": sentence, "phrase": "wedding", "group": "Uses", "sentiment": "positive"}
-    model = addml.AspectModel(**({"encoder": tiny, "finder": "rules"} if by_rules else {}))
-    went, came = differences(before, model.fit_transform(DEMO, edits=[row]))
+    went, came = differences(before, clone(model).fit_transform(DEMO, edits=[row]))
     assert not went and {x[3:5] for x in came} == {("Uses", "positive")}
     assert len(came) == sum(sentence.strip(".") in r["text"] for r in reviews)
 

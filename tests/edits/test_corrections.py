@@ -20,8 +20,8 @@ def parents_of(result):
 
 
 @pytest.fixture
-def seen(pretrained):
-    return groups_of(pretrained.result_), parents_of(pretrained.result_)
+def seen(fitted):
+    return groups_of(fitted.result_), parents_of(fitted.result_)
 
 
 def members(groups, name):
@@ -77,7 +77,7 @@ def test_a_move_takes_all_of_a_phrases_mentions_and_no_others_also_in_apply(fine
 
 @pytest.mark.parametrize("renames", [False, True])
 @pytest.mark.parametrize("topics", [None, ["Price", "Reliability"]])
-def test_other_stays_merged_in_apply(topics, renames, pretrained, tmp_path):
+def test_other_stays_merged_in_apply(topics, renames, fitted, tmp_path):
     model = addml.AspectModel(groups=None if topics else 6)
     groups = groups_of(before := model.fit_transform(DEMO, topics=topics))
     old = next(group for group in groups.values() if group not in ("overall", "other"))
@@ -101,13 +101,13 @@ def test_a_name_in_another_case_means_that_group_and_a_groups_first_phrase_does_
     assert after["price"] == "PRICE" and members(after, first) == ["zoom"]
 
 
-def test_a_new_name_takes_a_group_or_a_heading_along_and_one_in_use_merges(seen, pretrained):
+def test_a_new_name_takes_a_group_or_a_heading_along_and_one_in_use_merges(seen, fitted):
     groups, parents = seen
     price, screen, heading = groups["price"], groups["screen"], parents[groups["screen"]]
     new = {price: "Money", groups["delivery"]: "Money", heading: "Looks"}
     rows = [{"group": old, "rename": name} for old, name in new.items()]
     result = addml.AspectModel().fit_transform(DEMO, edits=rows)
-    expected = [new.get(m["group"], m["group"]) for m in pretrained.mentions_]
+    expected = [new.get(m["group"], m["group"]) for m in fitted.mentions_]
     assert [m["group"] for m in result.mentions] == expected
     assert parents_of(result)[screen] == "Looks"
 
@@ -130,12 +130,12 @@ def test_many_moves_teach_and_each_follower_is_listed(seen, command, tmp_path):
 
 
 @pytest.fixture
-def rerun(command, tiny, tmp_path):
+def rerun(command, fitted, tmp_path):
     """Runs into one folder, with these rows as edits. Gives each phrase's group, and the log."""
 
     def run(*rows, flags=()):
         edits = write_csv(tmp_path / "e.csv", [("phrase", "group"), *rows])
-        flags = "--encoder", tiny, "--finder=rules", *flags, *["--edits", edits] * bool(rows)
+        flags = *flags, *["--edits", edits] * bool(rows)
         status, _, said = command("group", DEMO, "--out", tmp_path / "run", *flags)
         assert status == 0, said
         return group_of(read_csv(tmp_path / "run" / "groups.csv")), said

@@ -64,13 +64,12 @@ def server():
 
 
 @pytest.fixture
-def group(server, command, tiny, tmp_path, monkeypatch):
+def group(server, command, fitted, tmp_path, monkeypatch):
     monkeypatch.setenv("ADDML_LLM_KEY", KEY)
 
     def run(*flags, port=server.server_port):
         llm = "--llm", tmp_path.name, "--llm-url", f"http://127.0.0.1:{port}/v1"
-        own = "--out", tmp_path / "run", "--encoder", tiny, "--finder=rules"
-        status, printed, said = command("group", DEMO, *own, *llm, *flags)
+        status, printed, said = command("group", DEMO, "--out", tmp_path / "run", *llm, *flags)
         assert status == 0 and KEY not in printed + said
         assert not any(KEY.encode() in content for content in snapshot(tmp_path).values())
         return said
@@ -85,7 +84,7 @@ def answer(fitted):
 
 
 def test_one_request_teaches_and_a_rerun_needs_no_server(
-    group, server, answer, fitted, command, tiny, tmp_path
+    group, server, answer, fitted, command, tmp_path
 ):
     server.replies = [completion(answer)]
     assert "Sending" in group()
@@ -98,7 +97,7 @@ def test_one_request_teaches_and_a_rerun_needs_no_server(
     assert all(row["group"].startswith("Taught ") for row in taught)
 
     assert "nothing is sent" in group() and len(server.requests) == 1
-    flags = "--encoder", tiny, "--finder=rules", "--edits", tmp_path / "run" / "llm-edits.csv"
+    flags = "--edits", tmp_path / "run" / "llm-edits.csv"
     assert command("group", DEMO, "--out", tmp_path / "again", *flags)[0] == 0
     assert command("apply", tmp_path / "run", DEMO, "--out", tmp_path / "applied")[0] == 0
     for name in ("run", "again", "applied"):

@@ -96,8 +96,8 @@ def test_apply_follows_the_saved_issues_and_shows_a_new_one(model, tmp_path):
     assert f'New issues: "{issue_of(later, SMOKE)["issue"]}"' in str(later)
 
 
-def test_the_tables_agree_on_every_issue(pretrained, tmp_path):
-    pretrained.save(tmp_path)
+def test_the_tables_agree_on_every_issue(fitted, tmp_path):
+    fitted.save(tmp_path)
     rows, mentions = (read_csv(tmp_path / f"{x}.csv") for x in ("recurring-issues", "mentions"))
     assert sorted(row["issue"] for row in rows) == sorted({m["issue"] for m in mentions} - {""})
     for row in rows:

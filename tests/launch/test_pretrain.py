@@ -9,37 +9,9 @@ from addml.arrays import flatten
 from addml.encoder import init_adapter, load_encoder
 from addml.research.training_data import read_training_data
 from addml.tagger.weights import Weights, load_weights
-from tests.helpers import ROOT, python, read_csv, write_csv, write_released_weights
-from tests.launch.forked import run_module
-
-HEADER = "review sentence target_start target_end cue_start cue_end topic polarity".split()
-TOPICS = {"lens": "optics", "zoom": "optics", "price": "money", "cost": "money", "menu": "use"}
-
-
-@pytest.fixture(scope="module")
-def data(tmp_path_factory):
-    """Two domains in which "fine" is a complaint, as no shipped tagger would have it."""
-    folder = tmp_path_factory.mktemp("train")
-    rows = [
-        (
-            1,
-            f"{opening} {noun} is {word}",
-            len(opening) + 1,
-            len(opening) + 1 + len(noun),
-            "",
-            "",
-            topic,
-            side,
-        )
-        for noun, topic in TOPICS.items()
-        for opening in ("the", "my", "and the")
-        for word, side in (("fine", "negative"), ("good", "positive"))
-    ]
-    for name in ("first", "second"):
-        (folder / name).mkdir()
-        write_csv(folder / name / "opinions.tsv", [HEADER, *rows], delimiter="\t")
-    return folder
-
+from tests.helpers import ROOT, python, read_csv, write_released_weights
+from tests.launch.conftest import TOPICS
+from tests.launch.running import read_events, run_script
 
 KILLED = """
 import os, runpy
@@ -49,15 +21,18 @@ runpy.run_module("launch.pretrain", run_name="__main__")
 """
 
 
-def test_it_resumes_after_a_kill_and_addml_takes_the_result(data, tiny, tmp_path):
-    flags = f"--data={data}", f"--workdir={tmp_path}", f"--encoder={tiny}", "--synthetic="
+def test_it_resumes_after_a_kill_and_addml_takes_the_result(labelled, tiny, tmp_path):
+    flags = f"--data={labelled}", f"--workdir={tmp_path}", f"--encoder={tiny}", "--synthetic="
     flags += "--steps=150", "--rows=2", "--hidden=8", "--hold_out=second"
     flags += "--learning_rate=0.01", "--head_learning_rate=0.01"
     assert python("-c", KILLED, *flags, check=False).returncode == 9
-    done = python("-m", "launch.pretrain", *flags)
+    done = run_script("pretrain", *flags)
     assert "Resuming from step 50" in done.stderr and "| second |" in done.stdout
     scores = read_csv(tmp_path / "results.csv")[-1]
     assert min(float(scores[name]) for name in ("spans", "polarity", "topics")) > 0.95
+    events = read_events(tmp_path / "events")
+    assert events["validation/topics"] == pytest.approx({150: float(scores["topics"])})
+    assert list(events["loss"]) == [50, 100, 150]
     losses = (tmp_path / "tagger" / "metrics.jsonl").read_text("utf-8").splitlines()
     assert len(losses) == 3 and json.loads(losses[-1])["loss"] < json.loads(losses[0])["loss"]
     assert load_weights(str(tmp_path)).arrays["vectors"]["topic"]["Dense_0"]["bias"].shape == (8,)
@@ -71,10 +46,10 @@ def test_it_resumes_after_a_kill_and_addml_takes_the_result(data, tiny, tmp_path
 
 
 @pytest.fixture
-def quick(data, tmp_path):
+def quick(labelled, tmp_path):
     def run(*flags, check=True):
-        common = f"--data={data}", f"--workdir={tmp_path / 'new'}", "--quick", "--steps=1"
-        return run_module("launch.pretrain", *common, *flags, cwd=ROOT, check=check)
+        common = f"--data={labelled}", f"--workdir={tmp_path / 'new'}", "--quick", "--steps=1"
+        return run_script("pretrain", *common, *flags, check=check)
 
     return run
 
@@ -129,6 +104,19 @@ def test_flags_that_cannot_be_followed(flags, message, quick, tiny):
     assert done.returncode == 2 and message in done.stderr
 
 
-def test_a_domain_to_hold_out_must_exist(data):
+def test_a_fresh_clone_trains_on_its_synthetic_sentences_and_taxonomies(
+    tiny, tmp_path, monkeypatch
+):
+    data, (held_out,) = read_training_data(None, None, ROOT / "launch" / "synthetic", ["gyms"])
+    assert len(data.templated) == 108 and held_out.name == "gyms" and not data.real
+    assert len(data.written) > 70 and held_out not in data.written
+    monkeypatch.chdir(tmp_path)
+    done = run_script("pretrain", "--quick", f"--encoder={tiny}", "--steps=0", "--hold_out=gyms")
+    assert "synthetic sentences alone" in done.stderr and "| gyms |" in done.stdout
+    assert load_weights("work/pretrain").gives_vectors
+    assert run_script("pretrain", "--data=data/train", check=False).returncode == 2
+
+
+def test_a_domain_to_hold_out_must_exist(labelled):
     with pytest.raises(addml.InputError, match="no domain third"):
-        read_training_data(data, None, None, ["third"], multilingual=False, seed=0)
+        read_training_data(labelled, None, None, ["third"], multilingual=False, seed=0)

@@ -12,9 +12,9 @@ from tests.helpers import DEMO, group_of, read_csv, spread_phrase, write_csv
 from tests.report.pages import download, open_phrase, submit, tree_of, tree_on
 
 
-def test_corrections_show_at_once_survive_a_reload_and_equal_the_rerun(visit, pretrained, tmp_path):
-    group = {row["phrase"]: row["group"] for row in pretrained.groups_}
-    page = visit(pretrained.result_)
+def test_corrections_show_at_once_survive_a_reload_and_equal_the_rerun(visit, fitted, tmp_path):
+    group = {row["phrase"]: row["group"] for row in fitted.groups_}
+    page = visit(fitted.result_)
     open_phrase(page, "shipping")
     submit(page, "#move-to", "(top)")
     expect(page.locator("#detail .error").first).to_contain_text("Choose another name")
@@ -97,10 +97,8 @@ TYPED = ["Room", "room", "KIT", "Kit", "top", "Top", "ignore", "[ignore]", "batt
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_random_edits_give_the_same_tree_in_the_page_and_the_command(
-    seed, visit, pretrained, tmp_path
-):
-    draws, page = random.Random(seed), visit(pretrained.result_)
+def test_random_edits_give_the_same_tree_in_the_page_and_the_command(seed, visit, fitted, tmp_path):
+    draws, page = random.Random(seed), visit(fitted.result_)
     for _ in range(2):
         for _ in range(9):
             known = draws.choice(sorted(tree_on(page)))
@@ -114,11 +112,11 @@ def test_random_edits_give_the_same_tree_in_the_page_and_the_command(
         assert tree_of(rerun) == shown == tree_on(visit(rerun))
 
 
-def test_a_file_is_read_by_the_page_as_by_the_command(visit, pretrained, tmp_path):
+def test_a_file_is_read_by_the_page_as_by_the_command(visit, fitted, tmp_path):
     rows = [("zoom", "Ignore", "", ""), ("cost", "PRICE", "", ""), ("menu", "top", "Top", "")]
     rows += [("", "Stiff", "", "the buttons are stiff")]
     edits = write_csv(tmp_path / "e.csv", [("Phrase", "Group", "Parent", "Sentence"), *rows])
-    page = visit(pretrained.result_)
+    page = visit(fitted.result_)
     page.set_input_files("#edits-file", edits)
     expect(page.locator("#tree")).to_contain_text("PRICE")
     assert tree_on(page) == tree_of(addml.AspectModel().fit_transform(DEMO, edits=edits))
@@ -128,10 +126,8 @@ def test_a_file_is_read_by_the_page_as_by_the_command(visit, pretrained, tmp_pat
     expect(page.locator("#load-error")).to_contain_text("No count changed")
 
 
-def test_a_topic_is_split_by_phrases_an_issue_a_search_and_one_sentence(
-    visit, pretrained, tmp_path
-):
-    page = visit(pretrained.result_)
+def test_a_topic_is_split_by_phrases_an_issue_a_search_and_one_sentence(visit, fitted, tmp_path):
+    page = visit(fitted.result_)
     open_phrase(page, "charger")
     page.locator("#detail .chips button[aria-pressed=false]").first.click()
     expect(page.locator("#detail")).to_contain_text("Move 2 phrases to")
@@ -151,13 +147,13 @@ def test_a_topic_is_split_by_phrases_an_issue_a_search_and_one_sentence(
     page.keyboard.press("Escape")
 
     shown = tree_on(page)
-    assert shown["Worst"][2] == pretrained.result_.issues[0]["reviews"]
+    assert shown["Worst"][2] == fitted.result_.issues[0]["reviews"]
     assert shown["Occasions"][1] and shown["Sarcasm"][2] and shown["Power"][1]
     assert tree_of(rerun_of(page, tmp_path)) == shown
 
 
-def test_doubtful_sentences_are_checked_with_one_key_each(visit, pretrained, tmp_path):
-    page = visit(pretrained.result_)
+def test_doubtful_sentences_are_checked_with_one_key_each(visit, fitted, tmp_path):
+    page = visit(fitted.result_)
     page.click("#check")
     assert Axe().run(page).violations_count == 0, Axe().run(page).generate_report()
     asked = []
@@ -169,24 +165,24 @@ def test_doubtful_sentences_are_checked_with_one_key_each(visit, pretrained, tmp
     shown, rerun = tree_on(page), rerun_of(page, tmp_path)
     rows = read_csv(tmp_path / "edits.csv")
     assert [row["sentence"] for row in rows] == asked[:4] and rows[3]["group"] == "(ignore)"
-    assert tree_of(rerun) == shown != tree_of(pretrained.result_)
+    assert tree_of(rerun) == shown != tree_of(fitted.result_)
 
 
-def test_no_correction_is_lost_between_tabs_or_to_a_rerun(visit, fitted, tiny, tmp_path):
+def test_no_correction_is_lost_between_tabs_or_to_a_rerun(visit, fitted, tmp_path):
     page = visit(fitted.result_)
     (other := page.context.new_page()).goto(page.url)
     for tab, phrase in ((page, "lens"), (other, "menu")):
         open_phrase(tab, phrase)
         submit(tab, "#move-to", f"New {phrase}")
     expect(page.locator("#edit-count")).to_have_text("2 corrections not yet downloaded.")
-    rerun = rerun_of(page, tmp_path, encoder=tiny, finder="rules")
+    rerun = rerun_of(page, tmp_path)
     page.click("#undo")
     open_phrase(page, "charger")
     submit(page, "#move-to", "New charger")
 
     page = visit(rerun)
     expect(page.locator("#in-force li:has(.pending)")).to_contain_text(["New charger"])
-    groups = group_of(rerun_of(page, tmp_path, encoder=tiny, finder="rules").groups)
+    groups = group_of(rerun_of(page, tmp_path).groups)
     assert {group for group in groups.values() if "New" in group} == {"New lens", "New charger"}
 
 

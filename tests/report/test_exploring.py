@@ -113,8 +113,8 @@ def test_the_address_holds_the_topic_the_filter_and_the_list(visit, model):
     expect(page.locator("#to-fix")).to_be_visible()
 
 
-def test_a_finding_and_the_first_screen_are_copied_as_clean_text(visit, pretrained):
-    page, issue = visit(pretrained.result_), pretrained.result_.issues[0]
+def test_a_finding_and_the_first_screen_are_copied_as_clean_text(visit, fitted):
+    page, issue = visit(fitted.result_), fitted.result_.issues[0]
     page.evaluate("navigator.clipboard.writeText = async (text) => { window.copied = text }; 0")
     page.click("#copy-summary")
     summary = page.evaluate("copied")
@@ -127,8 +127,8 @@ def test_a_finding_and_the_first_screen_are_copied_as_clean_text(visit, pretrain
     assert not re.search("Close|Copy|correct|undefined|null", summary + finding)
 
 
-def test_a_list_keeps_its_close_in_sight_shuts_on_a_tap_outside_and_prints_whole(visit, pretrained):
-    page = visit(pretrained.result_)
+def test_a_list_keeps_its_close_in_sight_shuts_on_a_tap_outside_and_prints_whole(visit, fitted):
+    page = visit(fitted.result_)
     page.set_viewport_size({"width": 390, "height": 700})
     page.locator("#totals .figure").first.click()
     page.locator("#evidence").evaluate("e => e.scrollTop = 9999")
@@ -181,9 +181,9 @@ def test_the_arrow_keys_stay_in_their_column_past_an_empty_cell(visit, fitted):
         assert page.locator(":focus").get_attribute("title").endswith(": B")
 
 
-def test_a_report_without_quotes_works(visit, pretrained, monkeypatch):
-    monkeypatch.setattr(pretrained, "quotes", False)
-    page = visit(result := pretrained.transform(DEMO))
+def test_a_report_without_quotes_works(visit, fitted, monkeypatch):
+    monkeypatch.setattr(fitted, "quotes", False)
+    page = visit(result := fitted.transform(DEMO))
     assert tree_on(page) == tree_of(result)
     page.locator("#to-fix .figure").first.click()
     expect(page.locator("#evidence")).to_contain_text("This report has no quotations")

@@ -47,8 +47,8 @@ def flagged(result):
     }
 
 
-def test_the_tables_and_the_terminal_agree_and_can_be_rebuilt(pretrained, reviews, tmp_path):
-    pretrained.save(tmp_path)
+def test_the_tables_and_the_terminal_agree_and_can_be_rebuilt(fitted, reviews, tmp_path):
+    fitted.save(tmp_path)
     by_review, by_topic = read_csv(tmp_path / "by-review.csv"), read_csv(tmp_path / "by-topic.csv")
     assert list(by_review[0])[:6] == "review rating segment praised criticised text".split()
     assert [(r["review"], r["rating"], r["segment"]) for r in by_review] == [
@@ -65,7 +65,7 @@ def test_the_tables_and_the_terminal_agree_and_can_be_rebuilt(pretrained, review
             assert int(row[total]) == sum(
                 bool(names & set(r[column].split("; "))) for r in by_review
             )
-        mentions = [m for m in pretrained.mentions_ if m["group"] in names]
+        mentions = [m for m in fitted.mentions_ if m["group"] in names]
         assert int(row["criticising"]) == len(
             {m["review"] for m in mentions if m["sentiment"] == "negative"}
         )
@@ -75,8 +75,8 @@ def test_the_tables_and_the_terminal_agree_and_can_be_rebuilt(pretrained, review
         )
         if int(row["reviews"]) >= 30:  # the terminal has the largest
             line = "{reviews} +{praising} +{criticising} +".format(**row) + re.escape(row["topic"])
-            assert re.search(line + r" \+" * (len(names) > 1), str(pretrained.result_))
-    assert [row["topic"] for row in pretrained.result_.by_topic] == [r["topic"] for r in by_topic]
+            assert re.search(line + r" \+" * (len(names) > 1), str(fitted.result_))
+    assert [row["topic"] for row in fitted.result_.by_topic] == [r["topic"] for r in by_topic]
 
 
 def test_an_effect_allows_for_the_other_topics_and_matches_least_squares(model):
@@ -225,3 +225,15 @@ def test_a_sudden_spike_is_no_trend(model):
     ]
     result = model.transform(rows, by="date")
     assert "criticism of price spiked in 2024-10" in str(result) and not trends(result)
+
+
+@pytest.mark.parametrize(
+    ("count", "total"), [(0, 1), (1, 1), (0, 40), (3, 40), (40, 40), (7, 9000)]
+)
+def test_a_shares_interval_is_wilsons(count, total):
+    from scipy.stats import binomtest
+
+    from addml.report.statistics import share_interval
+
+    wilson = binomtest(count, total).proportion_ci(0.95, "wilson")
+    assert share_interval(count, total) == pytest.approx(tuple(wilson))

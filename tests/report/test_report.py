@@ -10,8 +10,8 @@ from tests.helpers import DEMO
 from tests.report.pages import open_phrase, submit, tree_of, tree_on
 
 
-def test_the_first_screen_shows_the_tables_numbers_and_is_accessible(visit, pretrained):
-    page, result = visit(pretrained.result_), pretrained.result_
+def test_the_first_screen_shows_the_tables_numbers_and_is_accessible(visit, fitted):
+    page, result = visit(fitted.result_), fitted.result_
     expect(page.locator("#to-fix tbody tr").first).to_be_in_viewport()
     faults = [row for row in result.issues if row["sentiment"] == "negative" and not row["wish"]]
     shown = page.locator("#to-fix tbody tr").all_inner_texts()
@@ -30,8 +30,8 @@ def test_the_first_screen_shows_the_tables_numbers_and_is_accessible(visit, pret
     assert Axe().run(page).violations_count == 0, Axe().run(page).generate_report()
 
 
-def test_a_phone_shows_each_issues_cost_and_every_panel_has_its_quotations(visit, pretrained):
-    page = visit(pretrained.result_)
+def test_a_phone_shows_each_issues_cost_and_every_panel_has_its_quotations(visit, fitted):
+    page = visit(fitted.result_)
     page.set_viewport_size({"width": 390, "height": 700})
     for cost in (page.locator(f"#{x} tbody td:last-child").first for x in ("to-fix", "complaints")):
         assert cost.bounding_box()["x"] + cost.bounding_box()["width"] <= 390
@@ -41,9 +41,9 @@ def test_a_phone_shows_each_issues_cost_and_every_panel_has_its_quotations(visit
         assert "[object" not in page.inner_text("#detail")
 
 
-def test_wishes_and_urgent_sentences_have_lists_of_their_own(visit, pretrained):
+def test_wishes_and_urgent_sentences_have_lists_of_their_own(visit, fitted):
     fire = "The battery caught fire and burned my hand."
-    page = visit(pretrained.transform([fire, *["Please add a dark mode."] * 9, "The lid leaks."]))
+    page = visit(fitted.transform([fire, *["Please add a dark mode."] * 9, "The lid leaks."]))
     expect(page.locator("#wishes tbody tr")).to_contain_text(["Please add a dark mode"])
     expect(page.locator("#to-fix")).not_to_contain_text("dark mode")
     expect(page.locator("#urgent")).to_contain_text("in 10 of such reviews")
@@ -51,12 +51,12 @@ def test_wishes_and_urgent_sentences_have_lists_of_their_own(visit, pretrained):
     expect(page.locator("#evidence blockquote")).to_contain_text([fire])
 
 
-def test_every_number_opens_its_sentences(visit, pretrained):
-    page = visit(pretrained.result_)
+def test_every_number_opens_its_sentences(visit, fitted):
+    page = visit(fitted.result_)
     topic = page.locator("#comparison tbody .link").last.inner_text()
     critics = [
         row
-        for row in pretrained.result_.by_review
+        for row in fitted.result_.by_review
         if row["segment"] == "Model A" and topic in row["criticised"].split("; ")
     ]
     page.get_by_title(f"Read: Criticism of {topic}: Model A", exact=True).click()
@@ -69,22 +69,22 @@ def test_every_number_opens_its_sentences(visit, pretrained):
     )
     page.keyboard.press("Escape")
     expect(page.locator("#evidence")).to_be_hidden()
-    issue = pretrained.result_.issues[0]
+    issue = fitted.result_.issues[0]
     page.locator("#to-fix .figure").first.click()
     expect(page.locator("#evidence-title")).to_have_text(f"“{issue['issue']}”")
     expect(page.locator("#evidence")).to_contain_text(f"{issue['reviews']} of 360 reviews")
 
 
-def test_search_finds_sentences_that_hold_no_opinion(visit, pretrained, reviews):
-    page = visit(pretrained.result_)
+def test_search_finds_sentences_that_hold_no_opinion(visit, fitted, reviews):
+    page = visit(fitted.result_)
     page.fill("#search", "Wedding")
     count = sum("wedding" in review["text"] for review in reviews)
     page.locator("#matches").get_by_text(f"{count} reviews").click()
     expect(page.locator("#evidence mark").first).to_have_text("wedding")
 
 
-def test_the_keyboard_has_short_paths(visit, pretrained):
-    page = visit(pretrained.result_)
+def test_the_keyboard_has_short_paths(visit, fitted):
+    page = visit(fitted.result_)
     open_phrase(page, "zoom")
     page.keyboard.press("Escape")
     expect(page.locator("#move-to")).to_have_count(0)
@@ -151,7 +151,7 @@ def test_apply_shows_what_rose(visit, fitted):
     expect(page.locator("#changes tbody tr", has_text=price).last).to_contain_text("100.0%")
 
 
-def test_suggested_topics_show_and_other_is_no_highlight(visit, pretrained):
+def test_suggested_topics_show_and_other_is_no_highlight(visit, fitted):
     page = visit(addml.AspectModel().fit_transform(DEMO, topics=["Reliability", "Price"]))
     expect(page.locator("#complaints tbody tr")).to_have_count(2)
     expect(page.locator("#detail .recurring li").first).to_contain_text(

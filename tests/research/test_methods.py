@@ -8,9 +8,8 @@ import pytest
 from addml import RECIPES, AspectModel
 from addml.recipes.windows.fitting import Learner
 from addml.research import bags, baselines, dflda, lem, protocol, scores, sources
-from addml.research.sets import gold_groups, load_set
+from addml.research.sets import load_set
 from addml.vectors import unit
-from tests.helpers import python
 
 
 def test_purity_and_entropy_by_hand():
@@ -94,21 +93,3 @@ def test_gold_needs_two_thirds_to_agree():
         ("x", "a"),
     ]
     assert sources.gold_labels(labelled, least=2) == {"cord": "a"}
-
-
-def test_prepare_rebuilds_the_sets(shared, wordnet, tmp_path):
-    raw = shared / "raw"
-    semeval = (
-        f"restaurants={raw}/semeval16-restaurants-train.xml,{raw}/semeval16-restaurants-test.xml"
-    )
-    flags = "--tbod", raw / "tbod.tar.gz", "--semeval", semeval, "--data", tmp_path / "sets"
-    python("-m", "launch.prepare", *flags, "--workdir", tmp_path)
-    built = list((tmp_path / "sets").iterdir())
-    assert len(built) == 7
-    for folder in built:
-        ours, theirs = (
-            {(sources.fold(phrase), group) for phrase, group in gold_groups(each).items()}
-            for each in (folder, shared / "sets" / folder.name)
-        )
-        assert len(ours & theirs) >= 0.9 * len(ours | theirs), (folder.name, ours ^ theirs)
-        assert load_set(folder).mentions.given

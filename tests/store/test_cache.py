@@ -1,4 +1,5 @@
 from dataclasses import replace
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -11,11 +12,13 @@ from addml.opinions.records import Search
 from addml.recipes.rules.finder import RuleFinder
 from addml.recipes.windows.fitting import Learner
 from addml.recipes.windows.records import Features
+from addml.reusable import reusable
 from addml.store import cache, reuse
 from addml.store.reused_metric import CachedLearner
+from addml.tagger import reading
 from addml.tagger.tags import tag_table
 from addml.tagger.weights import load_weights
-from tests.helpers import DEMO, random_arrays, reviews_of, snapshot
+from tests.helpers import DEMO, python, random_arrays, reviews_of, snapshot, write_csv
 
 
 @pytest.fixture
@@ -132,3 +135,58 @@ def test_tags_are_kept_apart_by_sentence_place_and_weights_and_hold_no_text(fold
         assert (tag["start"], tag["end"]) == place
     assert (files := list(folder.rglob("*.npz")))
     assert not any(b"strap" in path.read_bytes() for path in files)
+
+
+def test_a_rerun_that_moves_phrases_loads_no_jax_and_equals_a_fresh_run(
+    folder, hub, command, tmp_path, monkeypatch
+):
+    hub()
+    edits = write_csv(tmp_path / "e.csv", [("phrase", "group"), ("lens", "Kit"), ("zoom", "Kit")])
+    assert command("group", DEMO, "--out", tmp_path / "rerun")[0] == 0
+    assert not any(b"battery" in path.read_bytes() for path in folder.rglob("*.npz"))
+    flags = "group", DEMO, "--edits", edits, "--out"
+    imports = python("-X", "importtime", "-m", "addml", *flags, tmp_path / "rerun").stderr
+    imported = {line.split("|")[-1].strip() for line in imports.splitlines()}
+    slow = {"py3langid", "scipy.stats", "sklearn", *([] if find_spec("jax_plugins") else ["jax"])}
+    assert "addml.pipeline" in imported and not imported & slow
+    monkeypatch.setenv("ADDML_CACHE_MB", "0")
+    assert command(*flags, tmp_path / "fresh")[0] == 0
+    assert snapshot(tmp_path / "rerun") == snapshot(tmp_path / "fresh")
+
+
+def test_a_killed_run_resumes_even_where_it_outgrew_the_cache(folder, hub, monkeypatch):
+    hub()
+    monkeypatch.setattr(cache, "_limit", lambda: 10_000)  # bytes, which no block fits in
+    monkeypatch.setattr(reading, "_SENTENCES_AT_ONCE", 100)
+    blocks, read_block = [], reading.Tagger.read_block
+
+    def killed_in_the_third(self, sentences, places):
+        blocks.append(sentences)
+        if len(blocks) == 3:
+            raise KeyboardInterrupt
+        return read_block(self, sentences, places)
+
+    monkeypatch.setattr(reading.Tagger, "read_block", killed_in_the_third)
+    with pytest.raises(KeyboardInterrupt):
+        addml.AspectModel().fit(DEMO)
+    addml.AspectModel().fit(DEMO)
+    assert blocks[3] == blocks[2] and blocks.count(blocks[0]) == blocks.count(blocks[1]) == 1
+    assert sum(path.stat().st_size for path in folder.rglob("*.npz")) <= 10_000
+
+
+def test_a_reusable_function_is_kept_within_a_run_by_all_its_arguments(folder):
+    calls = []
+
+    @reusable
+    def scaled(x, factor, offset=0):
+        calls.append(1)
+        return x * factor + offset
+
+    long = np.zeros(5000)  # whose repr leaves out the middle
+    other = np.where(np.arange(5000) == 2500, 1.0, 0)
+    with cache.whole_run():
+        for _ in range(2):
+            sums = [scaled(long, 2), scaled(other, 2), scaled(other, 3), scaled(long, 2, offset=1)]
+            assert [x.sum() for x in sums] == [0, 2, 3, 5000] and len(calls) == 4
+    scaled(long, 2)
+    assert len(calls) == 5

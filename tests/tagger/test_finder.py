@@ -124,7 +124,7 @@ def test_given_and_listed_phrases_are_judged_and_a_given_polarity_wins(tagger):
     ]
 
 
-def test_an_edit_may_name_any_words(pretrained):
+def test_an_edit_may_name_any_words(fitted):
     edits = {"stopped working": "Failure", "birthday present": "Gifts"}
     result = addml.AspectModel().fit_transform(DEMO, edits=edits)
     group_of = {row["phrase"]: row["group"] for row in result.groups}
@@ -133,10 +133,10 @@ def test_an_edit_may_name_any_words(pretrained):
     assert not any("Warning" in note for note in result.notes)
 
 
-def test_a_wish_is_a_complaint_and_the_last_columns_say_so(pretrained, tmp_path):
+def test_a_wish_is_a_complaint_and_the_last_columns_say_so(fitted, tmp_path):
     wishes = ["I wish the cable were longer.", "Please add a dark mode.", "Cleaner toilets please"]
     others = ["The battery is awful.", "The screen is great."]
-    pretrained.transform([{"text": x, "shop": "A"} for x in wishes + others]).save(tmp_path)
+    fitted.transform([{"text": x, "shop": "A"} for x in wishes + others]).save(tmp_path)
     rows = read_csv(tmp_path / "mentions.csv")
     assert list(rows[0])[-4:] == ["shop", "issue", "wish", "confidence"]
     assert {(row["sentence"], row["sentiment"], row["wish"]) for row in rows} == {
@@ -144,12 +144,12 @@ def test_a_wish_is_a_complaint_and_the_last_columns_say_so(pretrained, tmp_path)
         (others[0], "negative", "0"),
         (others[1], "positive", "0"),
     }
-    confidences = [row["confidence"] for row in pretrained.mentions_]
+    confidences = [row["confidence"] for row in fitted.mentions_]
     assert 0 < min(confidences) < 0.7 < max(confidences) <= 1
 
 
 def test_a_budget_reads_whole_reviews_and_the_others_are_in_no_share(
-    pretrained, reviews, command, tmp_path
+    fitted, reviews, command, tmp_path
 ):
     flags = "group", DEMO, "--out", tmp_path, "--set=tagger_budget=150", "--by=product"
     assert "--read-all reads them all" in command(*flags)[2]
@@ -166,7 +166,7 @@ def test_a_budget_reads_whole_reviews_and_the_others_are_in_no_share(
         return {(m["review"], m["sentence"], int(m["start"]), m["sentiment"]) for m in mentions}
 
     found = places(read_csv(tmp_path / "mentions.csv"))
-    whole = places(m for m in pretrained.mentions_ if m["review"] in read)
+    whole = places(m for m in fitted.mentions_ if m["review"] in read)
     assert {review for review, *_ in found} <= read
     assert len(found ^ whole) <= 0.02 * len(whole)  # rounding differs from one batch to another
     for row in read_csv(tmp_path / "by-topic.csv"):
@@ -178,9 +178,9 @@ def test_a_budget_reads_whole_reviews_and_the_others_are_in_no_share(
 
 @pytest.mark.parametrize("is_marked", [False, True])
 def test_nothing_is_trained_and_each_distinct_sentence_passes_the_encoder_once(
-    is_marked, pretrained, reviews, monkeypatch
+    is_marked, fitted, reviews, monkeypatch
 ):
-    marked = [{name: m[name] for name in ("sentence", "phrase")} for m in pretrained.mentions_[:99]]
+    marked = [{name: m[name] for name in ("sentence", "phrase")} for m in fitted.mentions_[:99]]
     data, passes, read_block = marked if is_marked else reviews[:40], Counter(), Tagger.read_block
 
     def counted(self, sentences, places):
@@ -198,13 +198,13 @@ def test_nothing_is_trained_and_each_distinct_sentence_passes_the_encoder_once(
     assert {passes[row["sentence"]] for row in result.mentions} == {1}
 
 
-def test_another_seed_gives_the_same(pretrained):
+def test_another_seed_gives_the_same(fitted):
     again = addml.AspectModel(seed=7).fit_transform(DEMO, by="product")
-    assert again.mentions == pretrained.mentions_ and again.by_topic == pretrained.result_.by_topic
+    assert again.mentions == fitted.mentions_ and again.by_topic == fitted.result_.by_topic
 
 
-def test_a_rerun_tags_nothing_and_writes_the_same(pretrained, command, tmp_path, monkeypatch):
-    pretrained.save(tmp_path / "first")
+def test_a_rerun_tags_nothing_and_writes_the_same(fitted, command, tmp_path, monkeypatch):
+    fitted.save(tmp_path / "first")
     monkeypatch.setattr(Tagger, "read_block", lambda *_: pytest.fail("tagged again"))
     assert command("group", DEMO, "--by=product", "--out", tmp_path / "again")[0] == 0
     assert snapshot(tmp_path / "again") == snapshot(tmp_path / "first")

@@ -61,7 +61,7 @@ def test_errors_name_their_rows(content, message, tmp_path):
         read_codebook(tmp_path / "t.csv")
 
 
-def test_groups_have_the_codebooks_names_and_the_model_keeps_it(pretrained, command, tmp_path):
+def test_groups_have_the_codebooks_names_and_the_model_keeps_it(fitted, command, tmp_path):
     run, topics = tmp_path / "run", write_csv(tmp_path / "topics.csv", TABLE)
     status, out, err = command("group", DEMO, "--out", run, "--topics", topics)
     groups = {row["phrase"]: row["group"] for row in read_csv(run / "groups.csv")}
@@ -77,7 +77,7 @@ def test_groups_have_the_codebooks_names_and_the_model_keeps_it(pretrained, comm
     assert "Product" in addml.load(run).tree_.names
 
 
-def test_edits_overrule_a_codebook_and_groups_is_refused(pretrained):
+def test_edits_overrule_a_codebook_and_groups_is_refused(fitted):
     model = addml.AspectModel().fit(
         DEMO, topics=["Price", "Overall", "Other"], edits={"cost": "Mine"}
     )

@@ -15,8 +15,8 @@ def parents_of(model):
     return model._model.topics.taxonomy.parents
 
 
-def test_names_and_headings_need_no_explanation(pretrained):
-    groups, parents = group_of(pretrained.groups_), parents_of(pretrained)
+def test_names_and_headings_need_no_explanation(fitted):
+    groups, parents = group_of(fitted.groups_), parents_of(fitted)
     assert groups["stopped working"] in ("reliability", "durability")
     assert groups["shipping"].startswith("delivery")
     assert "Picture and screen" in lineage(parents, groups["screen"])
@@ -36,16 +36,16 @@ def test_no_name_or_heading_comes_from_another_trade(hub):
     assert "fabric" in names and not names & {"picture and screen", "picture quality", "screen"}
 
 
-def test_verdicts_count_for_the_root_alone(pretrained):
-    assert parents_of(pretrained)["overall"] == ""
+def test_verdicts_count_for_the_root_alone(fitted):
+    assert parents_of(fitted)["overall"] == ""
     for words in ("product", "recommended", "love this camera"):
-        verdicts = [m for m in pretrained.mentions_ if words in m["phrase"].lower()]
+        verdicts = [m for m in fitted.mentions_ if words in m["phrase"].lower()]
         assert {m["group"] for m in verdicts} == {"overall"}, words
-    assert "overall" not in {row["group"] for row in pretrained.result_.issues}
+    assert "overall" not in {row["group"] for row in fitted.result_.issues}
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 9, 25])
-def test_there_are_as_many_groups_as_asked_for(pretrained, count, tmp_path):
+def test_there_are_as_many_groups_as_asked_for(fitted, count, tmp_path):
     model = addml.AspectModel(groups=count, depth=2).fit(DEMO)
     assert len({row["group"] for row in model.mentions_}) == count
     model.save(tmp_path)
@@ -71,18 +71,16 @@ def test_twins_are_one_group_and_a_brand_names_none(hub):
 FOREIGN = ["The parking is awful.", "Terrible car park.", "The parking lot is horrible."] * 2
 
 
-def test_apply_places_new_phrases_and_lists_only_coherent_themes(pretrained):
-    groups = group_of(pretrained.groups_)
-    result = pretrained.transform(
-        [*FOREIGN, "It is expensive.", "The soup was salty.", "Fantastic!"]
-    )
+def test_apply_places_new_phrases_and_lists_only_coherent_themes(fitted):
+    groups = group_of(fitted.groups_)
+    result = fitted.transform([*FOREIGN, "It is expensive.", "The soup was salty.", "Fantastic!"])
     placed = {row["sentence"]: row["group"] for row in result.mentions}
     assert placed["It is expensive."] == groups["price"] and placed["Fantastic!"] == "overall"
     assert result.new_themes == ["parking"] and {placed[text] for text in FOREIGN} == {"parking"}
     assert placed["The soup was salty."] == "other"
 
 
-def test_what_the_fit_left_in_other_is_no_new_theme(pretrained, reviews):
+def test_what_the_fit_left_in_other_is_no_new_theme(fitted, reviews):
     texts = [*(review["text"] for review in reviews), *FOREIGN]
     model = addml.AspectModel(groups=8).fit(texts)
     assert group_of(model.groups_)["parking"] == "other"
