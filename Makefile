@@ -2,13 +2,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint sets
 
 demo: .venv/run-installed
 	$(BIN)/addml demo
 
 test: .venv/dev-installed
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
+
+sets: .venv/dev-installed
+	$(BIN)/python -m launch.prepare
+	$(BIN)/python -m nltk.downloader wordnet wordnet_ic
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

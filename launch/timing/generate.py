@@ -32,7 +32,7 @@ def _write(path: Path, header: list[str], rows: Iterable[list[object]]) -> Path:
 
 
 def reviews(folder: Path, count: int, sentences: int = 4) -> Path:
-    """Reviews of so many sentences. Hardly two are alike, and the vocabulary grows with their number."""
+    """Reviews of so many sentences. Few are alike, and the vocabulary grows with their number."""
     with resources.as_file(resources.files("addml") / "synthetic-reviews.csv") as sample:
         stock = [sentence.rstrip(".") for sentence in read_sentences(sample)]
     draw = random.Random(0)
