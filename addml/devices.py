@@ -2,9 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 import jax
 import numpy as np
@@ -13,9 +11,6 @@ from jax.sharding import AxisType, Mesh, NamedSharding, PartitionSpec
 from addml.errors import InputError
 from addml.hardware import several_hosts
 from addml.progress import log
-
-Batch = TypeVar("Batch")
-Result = TypeVar("Result")
 
 PRECISION = "highest"
 """float32 products are full float32 on every device; GPUs and TPUs would otherwise round inputs."""
@@ -65,19 +60,6 @@ def to_host(array: jax.Array) -> np.ndarray:
 def tokens_per_batch() -> int:
     """A batch that stays in a CPU's cache, or that keeps an accelerator busy."""
     return (1024 if jax.default_backend() == "cpu" else 16384) * jax.device_count()
-
-
-def map_batches(function: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[Result]:
-    """`function` of each batch, in order.
-
-    With two batches under way, one fills the cores while the other is in a serial step. Several
-    hosts must start their batches in the same order, so they take one at a time.
-    """
-    pool = ThreadPoolExecutor(1 if several_hosts() else 2)
-    try:
-        yield from pool.map(function, batches)
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def join(where: str) -> bool:

@@ -1,10 +1,18 @@
-"""What the machine computes with. JAX is slow to load, so it is asked only where it must be."""
+"""What the machine computes with, and keeping it busy. JAX loads only if it must be asked."""
 
 import functools
 import re
 import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 _ACCELERATOR_PACKAGES = ("jax_plugins", "libtpu")  # without one, JAX has only the CPU
 
@@ -37,3 +45,22 @@ def multiplies_in_bfloat16(capability: str) -> bool:
 def several_hosts() -> bool:
     """Whether other processes compute with this one. None may then skip its share of encoding."""
     return "jax" in sys.modules and sys.modules["jax"].process_count() > 1
+
+
+def overlapped(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`function` of each item, in order.
+
+    With two under way, one fills the cores while the other is in a serial step. Several hosts must
+    start theirs in the same order, so they take one at a time.
+    """
+    workers = 1 if several_hosts() else 2
+    pool, pending = ThreadPoolExecutor(workers), deque[Future[Result]]()
+    try:
+        for item in items:
+            pending.append(pool.submit(copy_context().run, function, item))
+            if len(pending) > workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)  # so that Ctrl-C takes effect at once

@@ -13,6 +13,7 @@ from addml.encoder.bert import Bert
 from addml.encoder.description import Source
 from addml.encoder.packing import Batch, pack
 from addml.encoder.weights import in_precision
+from addml.hardware import overlapped
 from addml.progress import track
 
 
@@ -34,7 +35,7 @@ class EncoderOnDevices:
                 result = _pool(self._source.pooling, count, result, members)
             return devices.to_host(result)
 
-        results = track(devices.map_batches(forward, batches), "Encoding", len(batches))
+        results = track(overlapped(forward, batches), "Encoding", len(batches))
         return zip(batches, results, strict=True)
 
 

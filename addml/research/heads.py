@@ -14,11 +14,12 @@ import numpy as np
 import optax
 from flax import struct
 
-from addml import devices, metric
+from addml import metric
 from addml.arrays import Nested
 from addml.encoder.encoding import Encoder
 from addml.encoder.forward import last_states
 from addml.encoder.weights import in_precision
+from addml.hardware import overlapped
 from addml.progress import Counted, track
 from addml.research.held_out import labelled_opinions, score_vectors, topic_names
 from addml.tagger.batches import Batch
@@ -59,7 +60,7 @@ def read_batches(encoder: Encoder, batches: Sequence[Batch]) -> list[ReadBatch]:
         states = np.asarray(last_states(encoder.bert, params, batch.ids, batch.texts))
         return ReadBatch(batch._replace(targets=None), states)  # type: ignore[arg-type]
 
-    return list(track(devices.map_batches(read, batches), "Encoding batches", len(batches)))
+    return list(track(overlapped(read, batches), "Encoding batches", len(batches)))
 
 
 def train_head(encoder: Encoder, batches: Sequence[ReadBatch], settings: TaggerSettings) -> Nested:

@@ -14,6 +14,7 @@ from addml.encoder.bert import Bert
 from addml.encoder.encoding import Encoder
 from addml.encoder.packing import Batch, pack
 from addml.encoder.weights import in_precision
+from addml.hardware import overlapped
 from addml.tagger.network import Meaning, Span, SpanHead, UrgencyHead, VectorHead, probabilities
 from addml.tagger.outputs import OUTPUTS, URGENT_KINDS
 from addml.tagger.tokens import Tokens
@@ -56,7 +57,7 @@ class TaggerOnDevices:
                 devices.to_host(x) for x in _encode(self._bert, self._params, self._heads, *placed)
             ]
 
-        for batch, results in zip(batches, devices.map_batches(forward, batches), strict=True):
+        for batch, results in zip(batches, overlapped(forward, batches), strict=True):
             for array, result in zip(arrays, results, strict=True):
                 array[batch.slots[batch.slots >= 0]] = result[batch.slots >= 0]
         return arrays
@@ -89,7 +90,7 @@ def mention_meanings(
         spans = devices.place((states[own], own >= 0, in_phrase, alone), devices.everywhere())
         return list(map(devices.to_host, _meanings(head, params, Span(*spans))))
 
-    blocks = devices.map_batches(forward, range(0, count, _MENTIONS_AT_ONCE))
+    blocks = overlapped(forward, range(0, count, _MENTIONS_AT_ONCE))
     return [np.concatenate(field)[:count] for field in zip(*blocks, strict=True)]
 
 

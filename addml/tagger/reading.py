@@ -10,6 +10,7 @@ import numpy as np
 
 from addml.encoder.description import Source
 from addml.encoder.encoding import Encoder
+from addml.hardware import overlapped
 from addml.progress import track
 from addml.tagger.decoding import (
     Scored,
@@ -53,15 +54,19 @@ class Tagger:
 
         Given `places`, a table of `TAGS` that is sorted by sentence, it judges those instead.
         """
-        starts = range(0, len(sentences), _SENTENCES_AT_ONCE)
-        for start in track(starts, f"Reading, blocks of {_SENTENCES_AT_ONCE:,} sentences"):
+
+        def block_at(start: int) -> Tagged:
             stop, own = start + _SENTENCES_AT_ONCE, None
             if places is not None:
                 own = places[slice(*np.searchsorted(places["sentence"], (start, stop)))].copy()
                 own["sentence"] -= start
             tagged = self.read_block(sentences[start:stop], own)
             tagged.tags["sentence"] += start
-            yield tagged
+            return tagged
+
+        starts = range(0, len(sentences), _SENTENCES_AT_ONCE)
+        label = f"Reading, blocks of {_SENTENCES_AT_ONCE:,} sentences"
+        return track(overlapped(block_at, starts), label, len(starts))
 
     def read_whole(self, texts: Sequence[str]) -> Tagged:
         """Short texts, each read as one whole mention."""

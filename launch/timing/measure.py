@@ -10,6 +10,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -28,14 +29,26 @@ class Job:
     keeps_cache: bool = False
 
 
-def run_once(job: Job, cache: Path) -> tuple[float, float]:
-    """Seconds, and the peak megabytes of the process with its workers."""
+class Cost(NamedTuple):
+    """Of a process with its workers."""
+
+    seconds: float
+    core_seconds: float  # which other work on the machine changes less; 0 on Windows
+    megabytes: float  # at the peak
+
+
+def _core_seconds() -> float:
+    return os.times().children_user + os.times().children_system
+
+
+def run_once(job: Job, cache: Path) -> Cost:
     if not job.keeps_cache:
         shutil.rmtree(cache / "vectors", ignore_errors=True)
     environment = os.environ | {"ADDML_CACHE": str(cache)}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # or each run would compile its imports
     environment |= {"ADDML_CACHE_MB": "0"} if job.reports_seconds else {}
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
-        start, peak = time.perf_counter(), 0
+        start, used, peak = time.perf_counter(), _core_seconds(), 0
         process = psutil.Popen(
             list(map(str, job.command)), stdout=out, stderr=errors, env=environment
         )
@@ -51,20 +64,22 @@ def run_once(job: Job, cache: Path) -> tuple[float, float]:
         if process.returncode:
             said = errors.read().decode(errors="replace")[-2000:]
             raise InputError(f"{subprocess.list2cmdline(map(str, job.command))} failed:\n{said}")
-        return float(out.read().split()[-1]) if job.reports_seconds else seconds, peak / 1e6
+        seconds = float(out.read().split()[-1]) if job.reports_seconds else seconds
+        return Cost(seconds, _core_seconds() - used, peak / 1e6)
 
 
 def alternate(jobs: Mapping[str, Job], repeats: int, cache: Path) -> list[dict[str, object]]:
     """A row for each job. Its ratio is its time over the first job's."""
-    runs: dict[str, list[tuple[float, float]]] = {name: [] for name in jobs}
+    runs: dict[str, list[Cost]] = {name: [] for name in jobs}
     for _ in range(repeats):
         for name, job in jobs.items():
             runs[name].append(run_once(job, cache))
-            log.info("%s: %.2f s, %.0f MB", name, *runs[name][-1])
-    medians = {name: statistics.median(s for s, _ in found) for name, found in runs.items()}
+            log.info("%s: %.2f s, %.0f core s, %.0f MB", name, *runs[name][-1])
+    medians = {name: statistics.median(x.seconds for x in found) for name, found in runs.items()}
     first = next(iter(medians.values()))
     return [
         {"job": name, "seconds": medians[name], "ratio": medians[name] / first}
-        | {"peak MB": round(max(peak for _, peak in found))}
+        | {"core seconds": round(statistics.median(x.core_seconds for x in found))}
+        | {"peak MB": round(max(x.megabytes for x in found))}
         for name, found in runs.items()
     ]

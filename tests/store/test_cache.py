@@ -158,19 +158,20 @@ def test_a_killed_run_resumes_even_where_it_outgrew_the_cache(folder, hub, monke
     hub()
     monkeypatch.setattr(cache, "_limit", lambda: 10_000)  # bytes, which no block fits in
     monkeypatch.setattr(reading, "_SENTENCES_AT_ONCE", 100)
-    blocks, read_block = [], reading.Tagger.read_block
+    finished, read_block, limit = [], reading.Tagger.read_block, [2]
 
-    def killed_in_the_third(self, sentences, places):
-        blocks.append(sentences)
-        if len(blocks) == 3:
+    def killed_after_some(self, sentences, places):
+        if len(finished) >= limit[0]:
             raise KeyboardInterrupt
+        finished.append(tuple(sentences))
         return read_block(self, sentences, places)
 
-    monkeypatch.setattr(reading.Tagger, "read_block", killed_in_the_third)
+    monkeypatch.setattr(reading.Tagger, "read_block", killed_after_some)
     with pytest.raises(KeyboardInterrupt):
         addml.AspectModel().fit(DEMO)
+    before, limit[0] = list(finished), np.inf
     addml.AspectModel().fit(DEMO)
-    assert blocks[3] == blocks[2] and blocks.count(blocks[0]) == blocks.count(blocks[1]) == 1
+    assert len(finished) > len(before) >= 2 and all(finished.count(x) == 1 for x in before)
     assert sum(path.stat().st_size for path in folder.rglob("*.npz")) <= 10_000
 
 
