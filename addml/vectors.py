@@ -16,8 +16,9 @@ _ROUNDS = 3
 
 def unit(x: np.ndarray) -> np.ndarray:
     """Rows of length 1; zero rows stay zero."""
-    x = x.astype(np.result_type(x, np.float32), copy=False)
-    return x / np.maximum(np.sqrt(np.vecdot(x, x))[..., None], 1e-9)
+    x = x.astype(np.result_type(x, np.float32))
+    x /= np.maximum(np.sqrt(np.vecdot(x, x))[..., None], 1e-9)
+    return x
 
 
 def in_bytes(x: np.ndarray) -> np.ndarray:

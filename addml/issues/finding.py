@@ -98,7 +98,7 @@ class _Search:
     settings: IssueSettings
     kinds: dict[str, np.ndarray]  # the mentions of each, without verdicts and ignored phrases
     named: np.ndarray  # [mentions] the issue that edits give each, or an empty text
-    judges: np.ndarray  # [mentions] as `judgements` has these two
+    judges: np.ndarray  # [mentions] as in `Judgement`, and so is the next
     is_vague: np.ndarray
     evidence: Evidence  # whose `fit` is filled in as mentions are assigned
     review: np.ndarray  # [mentions]

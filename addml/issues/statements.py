@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -65,35 +66,31 @@ def telling_words(text: str) -> frozenset[str]:
     )
 
 
-def judges(sentence: str, start: int, end: int) -> bool:
-    """Whether a mention's clause has a word such as "awful", whatever else it says."""
-    words = words_of(sentence[clause(sentence, start, end)])
-    return not lexicons.word_list("verdicts").isdisjoint(words)
+class Judgement(NamedTuple):
+    judges: bool  # whether a mention's clause has a word such as "awful", whatever else it says
+    is_vague: bool  # whether it then does not say what is wrong or right
 
 
-def is_vague(sentence: str, start: int, end: int) -> bool:
-    """Whether a mention judges a thing without saying what is wrong or right with it.
-
-    >>> [is_vague(text, 4, 9) for text in ("The seats are just awful", "The seats are narrow")]
+def judgement(sentence: str, start: int, end: int) -> Judgement:
+    """
+    >>> [judgement(x, 4, 9).is_vague for x in ("The seats are just awful", "The seats are narrow")]
     [True, False]
     """
-    if not judges(sentence, start, end):
-        return False
     verdicts = lexicons.word_list("verdicts")
     words = words_of(sentence[clause(sentence, start, end)])
+    if verdicts.isdisjoint(words):
+        return Judgement(False, False)
     phrase = words_of(sentence[start:end])
     tags = parts_of_speech.tag(phrase)
     nouns = {word for word, tag in zip(phrase, tags, strict=True) if tag in "NG"}
     rest = [word for word in words if word not in verdicts and word not in nouns]
-    return telling_words(" ".join(rest)) <= {NOT}
+    return Judgement(True, telling_words(" ".join(rest)) <= {NOT})
 
 
 @reusable
 def judgements(spans: list[tuple[str, int, int]]) -> np.ndarray:
-    """[2, spans] whether each `judges`, and whether it `is_vague`."""
-    judging = [judges(*span) for span in spans]
-    vague = [does and is_vague(*span) for does, span in zip(judging, spans, strict=True)]
-    return np.array([judging, vague], bool)
+    """[2, spans] the fields of each one's `judgement`."""
+    return np.array([judgement(*span) for span in spans], bool).T
 
 
 def words_of(text: str) -> list[str]:

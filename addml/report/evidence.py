@@ -71,6 +71,8 @@ def evidence(
 
 
 def _other_sentences(whole: str, shown: str, with_mentions: set[str]) -> list[int]:
+    if sum(len(sentence) + 1 for sentence in with_mentions) > len(whole):
+        return []
     places, at = [], 0
     for sentence in sentences_of(whole):
         if (start := shown.find(sentence, at)) >= 0:

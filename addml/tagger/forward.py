@@ -19,6 +19,7 @@ from addml.tagger.network import Meaning, Span, SpanHead, UrgencyHead, VectorHea
 from addml.tagger.outputs import OUTPUTS, URGENT_KINDS
 from addml.tagger.tokens import Tokens
 from addml.tagger.words import MOST_WORDS
+from addml.vectors import mean_by
 
 _MENTIONS_AT_ONCE = 128
 
@@ -80,18 +81,24 @@ def mention_meanings(
     in_span: np.ndarray,
 ) -> list[np.ndarray]:
     """The fields of `Meaning` for one mention or more, from what `tokens.around` gives."""
-    embeddings, count = encoder.params["words"]["embedding"], len(context)
+    embeddings, (count, widest) = encoder.params["words"]["embedding"], context.shape
+    lengths = (context >= 0).sum(axis=1)
+    order = np.argsort(lengths, kind="stable")
 
     def forward(start: int) -> list[np.ndarray]:
-        some = np.arange(start, start + _MENTIONS_AT_ONCE) % count  # one shape, so one program
-        own, in_phrase = context[some], in_span[some]
-        alone = np.zeros((len(some), states.shape[1]), np.float32)
-        np.add.at(alone, np.nonzero(in_phrase)[0], embeddings[tokens.flat_ids[own[in_phrase]]])
+        """In one of two shapes, so that two programs do: most passages are short."""
+        some = np.resize(order[start : start + _MENTIONS_AT_ONCE], _MENTIONS_AT_ONCE)
+        width = widest // 2 if lengths[some].max() <= widest // 2 else widest
+        own, in_phrase = context[some, :width], in_span[some, :width]
+        rows, columns = np.nonzero(in_phrase)
+        words = embeddings[tokens.flat_ids[own[rows, columns]]]
+        alone = mean_by(rows, words, len(some))
         spans = devices.place((states[own], own >= 0, in_phrase, alone), devices.everywhere())
-        return list(map(devices.to_host, _meanings(head, params, Span(*spans))))
+        topic, issue, attention = map(devices.to_host, _meanings(head, params, Span(*spans)))
+        return [topic, issue, np.pad(attention, ((0, 0), (0, widest - width)))]
 
     blocks = overlapped(forward, range(0, count, _MENTIONS_AT_ONCE))
-    return [np.concatenate(field)[:count] for field in zip(*blocks, strict=True)]
+    return [np.concatenate(field)[np.argsort(order)] for field in zip(*blocks, strict=True)]
 
 
 @functools.partial(jax.jit, static_argnums=0)

@@ -75,7 +75,7 @@ class Span(NamedTuple):
     states: jax.Array  # [tokens, width]
     mask: jax.Array  # [tokens] which belong to the passage
     in_span: jax.Array  # [tokens] which belong to the phrase
-    alone: jax.Array  # [width] the sum of the phrase's embeddings, before the first layer
+    alone: jax.Array  # [width] the sum or mean of the phrase's embeddings, before the first layer
 
 
 class Meaning(NamedTuple):

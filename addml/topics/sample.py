@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from addml.corpus.spelling import fold
-from addml.opinions.points import Points
+from addml.opinions.points import Points, Rows
 from addml.opinions.records import Mentions, Opinions, sampling_keys
 from addml.vectors import mean_by, unit
 
@@ -36,7 +37,7 @@ class Sample:
         return len(self.point)
 
     def take(self, which: np.ndarray) -> "Sample":
-        return Sample(*(column[which] for column in vars(self).values()))
+        return Sample(*_taken(vars(self).values(), which))
 
     def phrase_counts(self) -> Counter[str]:
         counts: Counter[str] = Counter()
@@ -48,6 +49,13 @@ class Sample:
         """[groups, width] the direction of each group's rows; those labelled -1 are left out."""
         kept = labels >= 0
         return unit(mean_by(labels[kept], rows[kept] * self.weights[kept, None]))
+
+
+def _taken(columns: Collection[Rows], which: np.ndarray) -> list[np.ndarray]:
+    """Some rows of each column. Columns that are one, as vectors and meanings may be, stay so."""
+    distinct = {id(column): column for column in columns}
+    taken = {key: column[which] for key, column in distinct.items()}
+    return [taken[id(column)] for column in columns]
 
 
 def weights_of(counts: np.ndarray) -> np.ndarray:
@@ -69,7 +77,7 @@ def draw_sample(opinions: Opinions, points: Points, among: np.ndarray, most: int
         chosen = np.lexsort((mentions.spans.start[mention], keys))[:most]
         weights *= opinions.confidence[mention].clip(0.05)
     texts = np.array(mentions.phrases, object)[mentions.phrase[mention[chosen]]]
-    rows = (each[point[chosen]] for each in (points.vectors, points.meanings, points.contexts))
+    rows = _taken((points.vectors, points.meanings, points.contexts), point[chosen])
     return Sample(point[chosen], mention[chosen], texts, counts[chosen], weights[chosen], *rows)
 
 

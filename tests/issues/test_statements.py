@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from addml.issues.statements import is_vague, wordings
+from addml.issues.statements import judgement, wordings
 from addml.report.evidence import shortened
 from addml.report.statistics import steadied
 from addml.topics.covering import merge_twins
@@ -39,7 +39,7 @@ def test_a_wording_is_a_whole_clause(sentence, phrase, shortest):
     ],
 )
 def test_a_judgement_that_names_no_fault_is_vague(sentence, phrase, vague):
-    assert is_vague(*span(sentence, phrase)) == vague
+    assert judgement(*span(sentence, phrase)).is_vague == vague
 
 
 def test_near_twins_are_one_cluster():
