@@ -2,6 +2,7 @@ import csv
 import os
 import shutil
 import tempfile
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,10 @@ def pytest_configure(config):
         os.environ["JAX_COMPILATION_CACHE_DIR"] = str(Path(cache, "programs"))
     os.environ["OMP_NUM_THREADS"] = "1"  # with a worker on each core, more threads only spin
     os.environ["JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS"] = "0"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # many tests start Python anew
+    if version("jaxlib").startswith("0.10."):  # XLA aborts on a flag that it does not know
+        sooner = "--xla_cpu_use_fusion_emitters=false --xla_cpu_parallel_codegen_split_count=1"
+        os.environ.setdefault("XLA_FLAGS", sooner)  # much of the suite's time is compiling
     if (SHARED / "nltk_data").is_dir():  # NLTK is strict about who may write to its folders
         data = shutil.copytree(
             SHARED / "nltk_data", Path(cache, "nltk_data"), copy_function=shutil.copyfile

@@ -126,7 +126,9 @@ def test_every_flag_of_the_command_takes_effect(command, tiny, reviews, tmp_path
         (f"é{n}", "Menu good", x["text"], x["rating"], x["product"], n, "The strap is poor.")
         for n, x in enumerate(reviews)
     ]
-    with (file := tmp_path / "in.csv").open("w", encoding="cp850", newline="") as lines:
+    with (file := tmp_path / "in.csv").open(
+        "w", encoding="cp850", errors="ignore", newline=""
+    ) as lines:
         csv.writer(lines).writerows([header, *rows])
     reading = "--id-column=Zeile --title-column=Kopf --text-column=Inhalt --rating-column=Zahl"
     shared = *reading.split(), "--by=Ware", "--encoding=cp850", f"--encoder={tiny}", "--quiet"

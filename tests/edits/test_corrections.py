@@ -146,15 +146,15 @@ def rerun(command, fitted, tmp_path):
 def test_corrections_stay_in_force_until_they_are_changed_or_taken_back(rerun, fitted, tmp_path):
     plain = group_of(fitted.groups_)
     rerun(("lens", "Glass"), ("zoom", "Reach"))
-    groups, said = rerun(("menu", "Menus"), ("zoom", "Far"))
-    assert groups == plain | {"lens": "Glass", "menu": "Menus", "zoom": "Far"}
+    groups, said = rerun(("menu", "Panels"), ("zoom", "Far"))
+    assert groups == plain | {"lens": "Glass", "menu": "Panels", "zoom": "Far"}
     assert "Kept from the earlier run: 1 correction" in said and "Warning" not in said
-    assert rerun(("lens", "(auto)"))[0] == plain | {"menu": "Menus", "zoom": "Far"}
+    assert rerun(("lens", "(auto)"))[0] == plain | {"menu": "Panels", "zoom": "Far"}
     assert not list((tmp_path / "run").glob("earlier-*"))
 
     assert rerun(flags=["--fresh"])[0] == plain
     groups, _ = rerun(flags=["--edits", tmp_path / "run" / "earlier-edits-1.csv"])
-    assert groups == plain | {"menu": "Menus", "zoom": "Far"}
+    assert groups == plain | {"menu": "Panels", "zoom": "Far"}
 
 
 def test_a_codebook_stays_in_force_until_a_count_is_asked_for(rerun, tmp_path):

@@ -64,12 +64,13 @@ def server():
 
 
 @pytest.fixture
-def group(server, command, fitted, tmp_path, monkeypatch):
+def group(server, command, tiny, tmp_path, monkeypatch):
     monkeypatch.setenv("ADDML_LLM_KEY", KEY)
 
     def run(*flags, port=server.server_port):
         llm = "--llm", tmp_path.name, "--llm-url", f"http://127.0.0.1:{port}/v1"
-        status, printed, said = command("group", DEMO, "--out", tmp_path / "run", *llm, *flags)
+        own = "--out", tmp_path / "run", "--encoder", tiny, "--finder=rules"
+        status, printed, said = command("group", DEMO, *own, *llm, *flags)
         assert status == 0 and KEY not in printed + said
         assert not any(KEY.encode() in content for content in snapshot(tmp_path).values())
         return said
@@ -78,26 +79,26 @@ def group(server, command, fitted, tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def answer(fitted):
-    rows = (f"{row['phrase']} | Taught {row['group']} |" for row in fitted.groups_)
+def answer(by_rules):
+    rows = (f"{row['phrase']} | Taught {row['group']} |" for row in by_rules.groups_)
     return "\n".join(["phrase | group | parent", *rows])
 
 
 def test_one_request_teaches_and_a_rerun_needs_no_server(
-    group, server, answer, fitted, command, tmp_path
+    group, server, answer, by_rules, command, tiny, tmp_path
 ):
     server.replies = [completion(answer)]
     assert "Sending" in group()
     ((path, headers, body),) = server.requests
     assert (path, headers["Authorization"]) == ("/v1/chat/completions", f"Bearer {KEY}")
-    message = {"role": "user", "content": fitted.result_.question()}
+    message = {"role": "user", "content": by_rules.result_.question()}
     assert 1000 < body.pop("max_tokens") < 4096
     assert body == {"model": tmp_path.name, "messages": [message]}
     taught = read_csv(tmp_path / "run" / "groups.csv")
     assert all(row["group"].startswith("Taught ") for row in taught)
 
     assert "nothing is sent" in group() and len(server.requests) == 1
-    flags = "--edits", tmp_path / "run" / "llm-edits.csv"
+    flags = "--encoder", tiny, "--finder=rules", "--edits", tmp_path / "run" / "llm-edits.csv"
     assert command("group", DEMO, "--out", tmp_path / "again", *flags)[0] == 0
     assert command("apply", tmp_path / "run", DEMO, "--out", tmp_path / "applied")[0] == 0
     for name in ("run", "again", "applied"):
@@ -122,12 +123,12 @@ def test_one_request_teaches_and_a_rerun_needs_no_server(
     ],
 )
 def test_a_failure_names_the_mend_and_the_result_is_written(
-    reply, mend, group, server, fitted, tmp_path
+    reply, mend, group, server, by_rules, tmp_path
 ):
     server.replies = [reply]
     assert mend in group("--llm-timeout", 600 if reply else 0.2) and len(server.requests) == 1
     written = [row["group"] for row in read_csv(tmp_path / "run" / "groups.csv")]
-    assert written == [row["group"] for row in fitted.groups_]
+    assert written == [row["group"] for row in by_rules.groups_]
 
 
 def test_a_refused_connection(group):

@@ -35,8 +35,9 @@ def changed(tiny, folder, files):
     ],
 )
 def test_a_setting_is_honoured_and_a_saved_model_notices(
-    files, setting, value, tiny, saved, tmp_path
+    files, setting, value, tiny, by_rules, tmp_path
 ):
+    by_rules.save(saved := tmp_path / "run")
     folder = changed(tiny, tmp_path / "copy", files)
     assert getattr(locate(folder), setting) == value
     with pytest.raises(InputError, match=f"differs in {setting}"):

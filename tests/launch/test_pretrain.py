@@ -67,7 +67,7 @@ def test_the_composer_the_mlp_and_the_loss_are_open_to_ablation(quick, tiny, tmp
 
 def test_it_goes_on_from_a_released_tagger(quick, hub, tmp_path):
     hub()
-    quick(f"--init={write_released_weights(tmp_path)}", "--rows=1", "--synthetic=")
+    quick(f"--init={write_released_weights(tmp_path)}", "--steps=0", "--synthetic=")
     before, after = (load_weights(str(folder)) for folder in (tmp_path, tmp_path / "new"))
     assert after.settings["depth"] == 3 and after.gives_vectors and not before.gives_vectors
     old, new = before.expanded(), after.expanded()

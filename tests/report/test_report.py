@@ -161,11 +161,11 @@ def test_suggested_topics_show_and_other_is_no_highlight(visit, fitted):
 
 
 def test_a_page_that_holds_a_sample_says_so_and_keeps_its_counts_exact(visit, fitted, monkeypatch):
-    monkeypatch.setattr(rendering, "MOST_BYTES", 150_000)
+    monkeypatch.setattr(rendering, "MOST_BYTES", 200_000)
     page = visit(fitted.result_)
     assert (
         len(rendering.render(fitted.result_._analysis, fitted.result_._findings).encode())
-        <= 150_000
+        <= 200_000
     )
     expect(page.locator("#notes")).to_contain_text("random sample")
     assert tree_on(page) == tree_of(fitted.result_)

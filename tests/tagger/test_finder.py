@@ -8,6 +8,7 @@ import pytest
 import addml
 from addml.corpus.ratings import SENTIMENTS
 from addml.encoder import Encoder
+from addml.encoder.forward import EncoderOnDevices
 from addml.opinions.records import Search
 from addml.research.held_out import score_tagger
 from addml.tagger.finder import TaggerFinder
@@ -189,7 +190,7 @@ def test_nothing_is_trained_and_each_distinct_sentence_passes_the_encoder_once(
 
     monkeypatch.setenv("ADDML_CACHE_MB", "0")
     monkeypatch.setattr(Tagger, "read_block", counted)
-    monkeypatch.setattr(Encoder, "_run", lambda *_, **__: pytest.fail("encoded besides"))
+    monkeypatch.setattr(EncoderOnDevices, "run", lambda *_, **__: pytest.fail("encoded besides"))
     monkeypatch.setattr("addml.metric.train", lambda *_, **__: pytest.fail("trained"))
     edits = {row["phrase"]: "AB"[i % 2] for i, row in enumerate(marked[:30])}
     edits = {phrase.lower(): group for phrase, group in edits.items()}
