@@ -44,7 +44,11 @@ def multiplies_in_bfloat16(capability: str) -> bool:
 
 def several_hosts() -> bool:
     """Whether other processes compute with this one. None may then skip its share of encoding."""
-    return "jax" in sys.modules and sys.modules["jax"].process_count() > 1
+    if "jax" not in sys.modules:
+        return False
+    import jax  # which waits, if another thread is still loading it
+
+    return jax.process_count() > 1
 
 
 def overlapped(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -78,8 +78,10 @@ def groups() -> Iterator[Row]:
 
 
 def scripts() -> Iterator[Row]:
-    for name, data in ("pretrain", FLAGS.train), ("ablation", FLAGS.data):
-        given = "--quick", "--data", data, "--workdir", harness.workdir() / name
+    has_labels = FLAGS["train"].present or Path(FLAGS.train).exists()
+    train = ["--data", FLAGS.train] if has_labels else []
+    for name, data in ("pretrain", train), ("ablation", ["--data", FLAGS.data]):
+        given = "--quick", *data, "--workdir", harness.workdir() / name
         has_run = _python(name, "-m", f"launch.{name}", *given)
         yield {"check": name, "result": "ran", "passes": True} if has_run else _failed(name)
 

@@ -61,10 +61,14 @@ def paired(values: np.ndarray, reference: np.ndarray) -> str:
     return f"{gains.mean():+.3f} ({gains.mean() - margin:+.3f}, {gains.mean() + margin:+.3f})"
 
 
-def repeated_over(rows: Sequence[Row]) -> str | None:
-    """The column whose values are independent repeats, on which two methods can be paired."""
-    present = [name for name in ("held out", "split", "seed", "set") if name in rows[0]]
-    return max(present, key=lambda name: len(distinct(rows, name)) > 1, default=None)
+def _paired_on(rows: Sequence[Row], by: str) -> str | None:
+    """A column of independent repeats, all of which each value of `by` has."""
+    for name in ("held out", "split", "seed", "set"):
+        if name in rows[0] and len(repeats := distinct(rows, name)) > 1:
+            met = {(row[by], row[name]) for row in rows}
+            if len(met) == len(distinct(rows, by)) * len(repeats):
+                return name
+    return None
 
 
 def compared(rows: Sequence[Row], by: str, scores: Sequence[str], reference: Any = None) -> str:
@@ -72,10 +76,10 @@ def compared(rows: Sequence[Row], by: str, scores: Sequence[str], reference: Any
 
     The reference is the first value by default.
     """
-    names, unit = distinct(rows, by), repeated_over(rows) or by
+    names, unit = distinct(rows, by), _paired_on(rows, by)
     columns = {}
     for score in scores:
-        if unit == by:
+        if unit is None:
             values = np.array([[mean] for mean in means(rows, score, by).values()])
         else:
             values = crossed(rows, score, by, unit)

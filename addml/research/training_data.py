@@ -33,7 +33,7 @@ def read_training_data(
         offsets: a folder of further labels for those domains.
         synthetic: a folder with `english/`, `other-languages/`, `templates.txt` and
             `taxonomies.txt`.
-        hold_out: the names of some domains.
+        hold_out: the names of some domains. Synthetic data under those names is left out too.
         multilingual: whether to keep the synthetic sentences in other languages, and how much.
         seed: of the templates.
     """
@@ -57,9 +57,12 @@ def read_training_data(
     templated = []
     if synthetic:
         if multilingual:
-            written += read_written(synthetic / "other-languages") * _COPIES_OF_OTHER_LANGUAGES
+            others = read_written(synthetic / "other-languages")  # each named like gyms-de
+            others = [x for x in others if x.name.rpartition("-")[0] not in hold_out]
+            written += others * _COPIES_OF_OTHER_LANGUAGES
         folder = data if data and (data / _TAXONOMIES).is_file() else synthetic
-        taxonomies = read_taxonomies(folder / _TAXONOMIES)
+        every = read_taxonomies(folder / _TAXONOMIES).items()
+        taxonomies = {name: x for name, x in every if name.replace(" ", "-") not in hold_out}
         templated = fill_templates(synthetic / "templates.txt", taxonomies, _PER_TAXONOMY, seed)
     return TrainingData(real, written, templated), [by_name[name] for name in sorted({*hold_out})]
 

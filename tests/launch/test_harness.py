@@ -60,6 +60,13 @@ def test_a_sweep_runs_every_combination_and_pairs_them_by_split(launch, tmp_path
     assert [float(row["AMI"]) for row in read_csv(tmp_path / "results.csv")] == list(ami[2])
 
 
+@pytest.mark.parametrize("sweep", ["seed=0,1", "splits=1,2"])
+def test_a_sweep_over_the_repeats_themselves_pairs_nothing(sweep, launch):
+    printed = launch("baselines", "--methods=Kmeans", f"--sweep={sweep}").stdout
+    last = printed.strip().splitlines()[-1]
+    assert last.startswith(f"| {sweep.partition('=')[0]}={sweep[-1]} | 0.") and "(" not in last
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [

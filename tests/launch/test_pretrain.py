@@ -108,7 +108,7 @@ def test_a_fresh_clone_trains_on_its_synthetic_sentences_and_taxonomies(
     tiny, tmp_path, monkeypatch
 ):
     data, (held_out,) = read_training_data(None, None, ROOT / "launch" / "synthetic", ["gyms"])
-    assert len(data.templated) == 108 and held_out.name == "gyms" and not data.real
+    assert len(data.templated) == 107 and held_out.name == "gyms" and not data.real
     assert len(data.written) > 70 and held_out not in data.written
     monkeypatch.chdir(tmp_path)
     done = run_script("pretrain", "--quick", f"--encoder={tiny}", "--steps=0", "--hold_out=gyms")
