@@ -98,7 +98,8 @@ def mention_meanings(
         return [topic, issue, np.pad(attention, ((0, 0), (0, widest - width)))]
 
     blocks = overlapped(forward, range(0, count, _MENTIONS_AT_ONCE))
-    return [np.concatenate(field)[np.argsort(order)] for field in zip(*blocks, strict=True)]
+    back = np.argsort(order)
+    return [np.concatenate(field)[back] for field in zip(*blocks, strict=True)]
 
 
 @functools.partial(jax.jit, static_argnums=0)

@@ -160,15 +160,17 @@ def test_suggested_topics_show_and_other_is_no_highlight(visit, fitted):
     expect(page.locator("#suggestions")).to_contain_text("picture quality")
 
 
-def test_a_page_that_holds_a_sample_says_so_and_keeps_its_counts_exact(visit, fitted, monkeypatch):
-    monkeypatch.setattr(rendering, "MOST_BYTES", 200_000)
-    page = visit(fitted.result_)
+def test_a_page_that_holds_a_sample_says_so_and_keeps_its_counts_exact(
+    visit, by_rules, monkeypatch
+):
+    monkeypatch.setattr(rendering, "MOST_BYTES", 150_000)
+    page = visit(by_rules.result_)
     assert (
-        len(rendering.render(fitted.result_._analysis, fitted.result_._findings).encode())
-        <= 200_000
+        len(rendering.render(by_rules.result_._analysis, by_rules.result_._findings).encode())
+        <= 150_000
     )
     expect(page.locator("#notes")).to_contain_text("random sample")
-    assert tree_on(page) == tree_of(fitted.result_)
+    assert tree_on(page) == tree_of(by_rules.result_)
     open_phrase(page, "lens")
     submit(page, "#move-to", "Glass")
     expect(page.locator("#tree .row", has_text="Glass")).to_contain_text("≈")
